@@ -11,9 +11,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
-from notebooks import ROOT
 
 import dpgen
+from tools import ROOT
 
 
 def run(*command, cwd):

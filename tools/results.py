@@ -22,7 +22,7 @@ class Result(NamedTuple):
 
 
 PAPER, QUOTED, LITERATURE, OURS = "paper", "paper, as quoted", "literature", "derived here"
-TIES = "test_derivations.py::"
+TIES = "proof/test_derivations.py::"
 
 # fmt: off
 RESULTS = [
@@ -69,13 +69,13 @@ RESULTS = [
            "gibbs.bound", TIES + "test_gibbs"),
     Result("Thresholdout is private", "thm-thresholdout-private", LITERATURE, "4_2_intervals",
            "gap_moves echoes_stay hit_stays moving after_hit after_echo",
-           "Thresholdout", "test_thresholdout.py"),
+           "Thresholdout", "holdout/test_thresholdout.py"),
     Result("Thresholdout's intervals", "thm-thresholdout-interval", OURS, "4_2_intervals",
            "answer_noise threshold_noise comparison_noise echo sampling",
            "Thresholdout", TIES + "test_thresholdout"),
     Result("Guess and Check", "thm-guess-and-check", LITERATURE, "4_2_intervals",
            "shares rounding",
-           "GuessAndCheck", "test_guess_and_check.py"),
+           "GuessAndCheck", "holdout/test_guess_and_check.py"),
     Result("Memorizer", "lemma-memorizer", OURS, "5_1_sharpest_bound",
            "memorizer",
            "experiments.memorize", "test_coverage.py"),

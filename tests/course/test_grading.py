@@ -7,7 +7,7 @@ import sys
 
 import nbformat
 import pytest
-from course import MISTAKES, PATHS, cost, points, source, with_mistakes
+from mistakes import MISTAKES, PATHS, cost, points, source, with_mistakes
 from nbgrader.utils import is_solution
 
 from tools import ROOT

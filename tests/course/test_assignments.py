@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
-from course import MISTAKES, PATHS, cost, points, source, with_mistakes
+from mistakes import MISTAKES, PATHS, cost, points, source, with_mistakes
 from nbgrader.utils import is_grade, is_solution
 
 from tools.course import SEED_VARIABLE, hidden

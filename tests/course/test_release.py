@@ -6,7 +6,7 @@ import zipfile
 
 import nbformat
 import pytest
-from course import PATHS, source
+from mistakes import PATHS, source
 from nbgrader.utils import is_solution
 
 from tools.course import SOURCE, CourseError, audit

@@ -1,10 +1,9 @@
 """Where the project's notebooks are, for the tests that read them."""
 
-from pathlib import Path
-
 import nbformat
 
-ROOT = Path(__file__).parent.parent
+from tools import ROOT
+
 CHAPTERS = sorted(ROOT.glob("chapters/*.ipynb"))
 ALL = CHAPTERS + sorted(ROOT.glob("assignments/source/*/*.ipynb"))
 
