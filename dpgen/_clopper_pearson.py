@@ -29,6 +29,9 @@ def upper_log_odds(errors: Floats, others: Floats, tail: Floats) -> Floats:
 
 
 def _lower_tail(a: Floats, b: Floats, log_odds: Floats) -> Floats:
+    # For whole counts SciPy raises a rounded 1 - p to the power n, which loses up to nine digits.
+    # The next float takes its general path, and errs on the safe side.
+    a = np.nextafter(a, np.inf)
     # Of p and 1 - p, only the smaller is accurate as a float.
     smaller, left = expit(-np.abs(log_odds)), log_odds <= 0
     probability = np.empty(a.shape)

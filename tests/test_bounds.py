@@ -7,7 +7,7 @@ import oracle
 import pytest
 from oracle import expit, mp, mpf
 
-from dpgen import _betting, bounds
+from dpgen import _betting, _clopper_pearson, bounds
 
 SIZES = [1, 2, 1000, 10**6, 10**12]
 EPSILONS = [0, 1e-6, 0.1, 30, 1000]
@@ -87,6 +87,15 @@ def test_binomial_brackets_the_exact_root(n, confidence):
             ]
             safe, inner = (oracle.binomial_lower_tail(errors, n, z - epsilon) for z in log_odds)
             assert safe <= tail < inner, (k, sign)
+
+
+@pytest.mark.parametrize("n", [10**7, 10**9, 2 * 10**9])
+@pytest.mark.parametrize("few", [1, 2, 20, 38])
+def test_binomial_tails_keep_their_digits_when_one_count_is_small(n, few):
+    for k, log_odds in [(few, np.log(2 * few / n)), (n - few, np.log(n / few / 2))]:
+        got = _clopper_pearson._lower_tail(*np.array([[k + 1], [n - k], [log_odds]]))
+        exact = oracle.binomial_lower_tail(k, n, mpf(log_odds))
+        assert got[0] == pytest.approx(float(exact), rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize(
