@@ -52,7 +52,8 @@ def test_error_is_the_zero_one_loss_of_a_model(make):
     train, holdout = (
         (pd.DataFrame({"x": x}), np.where(x > 0.4, "a", "b")) for x in [TRAIN, HOLDOUT]
     )
-    model = LogisticRegression(C=0.01).fit(*train)
+    model = LogisticRegression().fit(*(part[:30] for part in train))
+    assert 0 < model.score(*train) < 1
     mechanism = make(train, holdout)
     assert mechanism.error(model).value == pytest.approx(1 - model.score(*train))
     with pytest.raises(ValueError, match="must predict labels"):
