@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from dpgen._lazy import lazy_getattr
 
+__version__ = "0.2.0"
+
 _HOMES = {
     "bounds": "bounds",
     "Certificate": "certificate",
@@ -31,7 +33,7 @@ __all__ = list(_HOMES)
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOMES)
+    return sorted([*_HOMES, "__version__"])
 
 
 if TYPE_CHECKING:

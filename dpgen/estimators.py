@@ -6,16 +6,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dpgen import _checks, _stumps, gibbs
+from dpgen import _checks, _extras, _stumps, gibbs
 from dpgen._checks import Floats
 from dpgen.certificate import Certificate, certify
 
-try:
+with _extras.needed("estimators", by="dpgen.estimators"):
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils.multiclass import type_of_target
     from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
-except ImportError as error:
-    raise ImportError("dpgen.estimators needs scikit-learn 1.6 or later: install it") from error
 
 __all__ = ["CatoniStumpClassifier"]
 

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 
+from dpgen import _extras
+
 _SECONDS_BEFORE_SHOWING = 1.0
 
 
@@ -16,7 +18,8 @@ def counted(repetitions: int, progress: bool | None) -> Iterable[int]:
         wanted, delay = progress, 0.0
     if not wanted:
         return range(repetitions)
-    from tqdm import trange
+    with _extras.needed("progress", by="progress=True"):
+        from tqdm import trange
 
     return trange(repetitions, desc="repetitions", delay=delay, leave=False)
 

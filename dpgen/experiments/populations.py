@@ -1,13 +1,13 @@
 """Real tables treated as populations, so that a model's true error is known exactly."""
 
 from dataclasses import dataclass
-from importlib.metadata import PackageNotFoundError, distribution
+from importlib.metadata import distribution
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dpgen import _checks
+from dpgen import _checks, _extras
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +47,8 @@ def breast_cancer() -> Population:
 
     By Wolberg, Mangasarian, Street and Street, from the UCI repository, under CC BY 4.0.
     """
-    from sklearn.datasets import load_breast_cancer
+    with _extras.needed("estimators", by="breast_cancer"):
+        from sklearn.datasets import load_breast_cancer
 
     table = load_breast_cancer()
     return Population(table.data, 1 - table.target, tuple(map(str, table.feature_names)))
@@ -63,12 +64,11 @@ def diamonds(label: str = "expensive") -> Population:
         The features are carat, depth, table and the three dimensions x, y and z.
     """
     _checks.choice("label", label, ["expensive", "ideal"])
-    try:
+    with _extras.needed("diamonds", by="diamonds"):
+        import pandas as pd
+
         # Locating the file spares the seconds that importing plotnine takes.
         path = distribution("plotnine").locate_file("plotnine/data/diamonds.csv")
-    except PackageNotFoundError:
-        raise ModuleNotFoundError("the diamonds table comes with plotnine: install it") from None
-    import pandas as pd
 
     table = pd.read_csv(str(path))
     features = ("carat", "depth", "table", "x", "y", "z")

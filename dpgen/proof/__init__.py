@@ -52,9 +52,12 @@ displays. If sympy reduces a claim to True, pass ``sp.Eq(a, b, evaluate=False)``
 ``sp.Le(a, b, evaluate=False)``, or use a chain.
 """
 
-from dpgen.proof._proof import Proof, argued, chain, checked, cited, prove, refusal
-from dpgen.proof._refusal import NotProved
-from dpgen.proof._terms import define, term
+from dpgen import _extras
+
+with _extras.needed("proof", by="dpgen.proof"):
+    from dpgen.proof._proof import Proof, argued, chain, checked, cited, prove, refusal
+    from dpgen.proof._refusal import NotProved
+    from dpgen.proof._terms import define, term
 
 __all__ = [
     "NotProved",
