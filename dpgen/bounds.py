@@ -6,6 +6,8 @@ seeing the losses: the narrowest of several 95% intervals is not a 95% interval.
 Every bound but `betting` broadcasts its numeric arguments, and every end is rounded outward.
 """
 
+from __future__ import annotations
+
 import math
 from typing import Any, NamedTuple
 

@@ -1,5 +1,7 @@
 """From a private model's training losses to a statement about its true risk, in one call."""
 
+from __future__ import annotations
+
 import html
 import textwrap
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """The Bernoulli divergence, its two inverses, and the shift of a probability's odds."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 

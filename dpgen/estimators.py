@@ -1,5 +1,7 @@
 """A scikit-learn classifier that trains on all its rows and certifies its own true error."""
 
+from __future__ import annotations
+
 import reprlib
 from typing import Any, Self
 

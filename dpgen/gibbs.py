@@ -5,6 +5,8 @@ means of n losses in [0, 1], one draw from it is (2 gamma / n)-DP for replacing 
 candidates, `prior` and `gamma` must not depend on those n rows.
 """
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -1,5 +1,7 @@
 """The exact epsilon of a small mechanism, found by trying every data set."""
 
+from __future__ import annotations
+
 import itertools
 import math
 import reprlib

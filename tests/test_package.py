@@ -2,6 +2,7 @@
 
 import doctest
 import os
+import pydoc
 import re
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
+from public import MODULES
 
 import dpgen
 from tools import ROOT
@@ -89,3 +91,12 @@ def test_lazy_names_resolve_and_are_visible_to_type_checkers():
         assert getattr(dpgen, name).__name__.endswith(name)
     with pytest.raises(AttributeError, match="no attribute 'certifi'"):
         _ = dpgen.certifi
+
+
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)
+def test_help_does_not_spell_out_arraylike(module):
+    assert "_SupportsArray" not in pydoc.render_doc(module, renderer=pydoc.plaintext)
+
+
+def test_help_shows_arraylike_by_name():
+    assert "losses: 'ArrayLike'" in pydoc.render_doc(dpgen.certify, renderer=pydoc.plaintext)

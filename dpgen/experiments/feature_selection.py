@@ -6,6 +6,8 @@ features from the column means alone, and in a normal sample the deviations from
 independent of the mean. So we draw the means, choose, and then draw only the sums that are needed.
 """
 
+from __future__ import annotations
+
 import math
 import reprlib
 from typing import Any, NamedTuple

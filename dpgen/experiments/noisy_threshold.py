@@ -1,5 +1,7 @@
 """A learning problem so simple that every true risk has a closed form."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 

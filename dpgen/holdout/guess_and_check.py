@@ -1,5 +1,7 @@
 """Guess and Check: a reusable holdout that adds no noise, and counts transcripts instead."""
 
+from __future__ import annotations
+
 import math
 import os
 from collections.abc import Callable

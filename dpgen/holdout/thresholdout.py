@@ -1,5 +1,7 @@
 """Thresholdout as published, with an interval for every answer."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from typing import Any

@@ -1,5 +1,7 @@
 """Figures that set bounds beside each other, or beside the truth."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

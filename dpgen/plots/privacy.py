@@ -1,5 +1,7 @@
 """Figures on privacy, and on how far a private learner can overfit."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 
 import matplotlib.pyplot as plt

@@ -1,5 +1,7 @@
 """Figures that compare ways of reusing a holdout."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 
 import matplotlib.pyplot as plt

@@ -1,5 +1,7 @@
 """One look for every figure: colour-blind-safe colours, and one style for each bound."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,0 +1,24 @@
+"""The library's public modules and names, found by walking the package."""
+
+import importlib
+import inspect
+import pkgutil
+
+import dpgen
+
+MODULES = [
+    importlib.import_module(found.name)
+    for found in pkgutil.walk_packages(dpgen.__path__, "dpgen.")
+    if "._" not in found.name
+]
+
+
+def definitions(module):
+    """The public functions and classes that a module itself defines or exports, by name."""
+    if hasattr(module, "__all__"):
+        return {name: getattr(module, name) for name in module.__all__}
+    return {
+        name: value
+        for name, value in inspect.getmembers(module, callable)
+        if not name.startswith("_") and value.__module__ == module.__name__
+    }
