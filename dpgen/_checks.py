@@ -1,6 +1,7 @@
 """Argument checks. Every error names the argument and the value that was refused."""
 
 import reprlib
+import sys
 from collections.abc import Collection
 from typing import Any
 
@@ -70,6 +71,14 @@ def count(name: str, value: ArrayLike, minimum: int = 1) -> Floats:
     require(name, array, whole, "a whole number", "It is a count, not a rate." if is_rate else "")
     require(name, array, array >= minimum, f"at least {minimum}")
     return array
+
+
+def length(name: str, value: ArrayLike) -> int:
+    """How many numbers to hold in memory. In a browser an array must stay below 2**31 bytes."""
+    array = count(name, single(name, value))
+    longest = sys.maxsize // 8
+    require(name, array, array <= longest, f"at most {longest:,}, the longest array here")
+    return int(array)
 
 
 def confidence(value: ArrayLike) -> Floats:

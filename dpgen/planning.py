@@ -1,6 +1,5 @@
 """Before training: how many rows, or how small an epsilon, a wanted certificate needs."""
 
-import bisect
 import math
 from collections.abc import Callable
 
@@ -58,8 +57,13 @@ def smallest_n(
             f"no n reaches margin={margin} at epsilon={epsilon:g}: even {_MOST_ROWS:.0e} rows leave"
             f" a margin of {_printing.up(best - risk)}. Lower epsilon or accept a wider margin."
         )
-    sizes = range(2 if method == "bennett" else 1, _MOST_ROWS + 1)
-    return sizes[bisect.bisect_left(sizes, True, key=lambda n: high(n, epsilon) <= target)]
+    # The bisect module counts in machine words, which in a browser end at 2**31.
+    fewest, enough = (2 if method == "bennett" else 1), _MOST_ROWS + 1
+    while fewest < enough:
+        middle = (fewest + enough) // 2
+        reaches = high(middle, epsilon) <= target
+        fewest, enough = (fewest, middle) if reaches else (middle + 1, enough)
+    return fewest
 
 
 def largest_epsilon(

@@ -122,10 +122,8 @@ def reusable_holdout(
     >>> print(f"reported {runs.plain.holdout.mean():.2f}, fresh {runs.plain.fresh.mean():.2f}")
     reported 0.63, fresh 0.50
     """
-    n, d, repetitions = (
-        int(_checks.count(name, _checks.single(name, value)))
-        for name, value in [("n", n), ("d", d), ("repetitions", repetitions)]
-    )
+    n, d = _checks.length("n", n), _checks.length("d", d)
+    repetitions = _checks.length("repetitions", repetitions)
     sizes = _checks.count("ks", ks, minimum=0)
     if sizes.ndim != 1 or not sizes.size:
         raise ValueError(f"ks must be a non-empty sequence of counts, got {reprlib.repr(ks)}")

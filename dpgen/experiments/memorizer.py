@@ -45,10 +45,11 @@ def memorize(
     >>> print(f"training {runs.losses.mean():.2f}, true {runs.true_risk.mean():.2f}")
     training 0.21, true 0.30
     """
-    n, points, repetitions = (
-        int(_checks.count(name, _checks.single(name, value)))
-        for name, value in [("n", n), ("points", points), ("repetitions", repetitions)]
-    )
+    n, repetitions = _checks.length("n", n), _checks.length("repetitions", repetitions)
+    _checks.length("n * repetitions", float(n * repetitions))
+    size = _checks.count("points", _checks.single("points", points))
+    _checks.require("points", size, size < 2**63, "below 2**63")
+    points = int(size)
     rate_in_sample = shift(p, -_checks.non_negative("epsilon", epsilon))
     rng = _checks.generator("rng", rng)
 
@@ -58,5 +59,7 @@ def memorize(
     entry_of_row = np.cumsum(is_new, axis=1) - 1
     entries = rng.random((repetitions, n)) < rate_in_sample
     losses = np.take_along_axis(entries, entry_of_row, axis=1)
-    table_sum = (losses & is_new).sum(axis=1) + rng.binomial(points - is_new.sum(axis=1), p)
+    # NumPy's default integer has 32 bits in a browser, and `points` may not fit in it.
+    unseen = points - is_new.sum(axis=1, dtype=np.int64)
+    table_sum = (losses & is_new).sum(axis=1) + rng.binomial(unseen, p)
     return MemorizerRuns(rng.permuted(losses, axis=1), table_sum / points)

@@ -56,7 +56,7 @@ class NoisyThreshold:
 
     def sample(self, n: int, rng: Any = None) -> tuple[Floats, NDArray[np.bool_]]:
         """Draw `n` rows, as the arrays `x` and `y`, both of shape (n,)."""
-        size = int(_checks.count("n", _checks.single("n", n)))
+        size = _checks.length("n", n)
         rng = _checks.generator("rng", rng)
         x = rng.random(size)
         return x, (x > 0.5) ^ (rng.random(size) < self.noise)
@@ -67,7 +67,7 @@ class NoisyThreshold:
 
     def run(self, *, n: int, gamma: float, repetitions: int = 1, rng: Any = None) -> CatoniRuns:
         """Form Catoni's posterior over all stumps on [0, 1], of both signs, on fresh samples."""
-        repetitions = int(_checks.count("repetitions", _checks.single("repetitions", repetitions)))
+        repetitions = _checks.length("repetitions", repetitions)
         rng = _checks.generator("rng", rng)
         runs = [self._run_once(*self.sample(n, rng), gamma, rng) for _ in range(repetitions)]
         return CatoniRuns(*np.transpose(runs))

@@ -30,7 +30,7 @@ class Population:
 
     def sample(self, n: int, rng: Any = None) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """Draw `n` i.i.d. rows as an `(X, y)` pair."""
-        size = int(_checks.count("n", _checks.single("n", n)))
+        size = _checks.length("n", n)
         rows = _checks.generator("rng", rng).integers(len(self.y), size=size)
         return self.X[rows], self.y[rows]
 
