@@ -45,6 +45,19 @@ def test_the_memorizer_nearly_exhausts_the_binomial_bound(runs):
     assert 0.03 < miss_test(runs, method="binomial", epsilon=0.5, side="upper")[0] <= 0.05
 
 
+def test_the_memorizer_breaks_any_tighter_bound():
+    high = dpgen.bounds.binomial(40, n=200, epsilon=0.5, side="upper").high
+
+    def chance_of_at_most_40_errors(true_risk):
+        runs = memorize(n=200, epsilon=0.5, p=true_risk, points=10**9, repetitions=20_000, rng=3)
+        return binomtest(int(np.sum(runs.losses.sum(axis=1) <= 40)), 20_000, 0.05)
+
+    assert chance_of_at_most_40_errors(high).pvalue > 0.01
+    # A bound that said high - 0.005 at 40 errors would miss this true risk too often.
+    too_often = chance_of_at_most_40_errors(high - 0.004)
+    assert too_often.statistic > 0.05 and too_often.pvalue < 1e-6
+
+
 @pytest.mark.parametrize("method", ["hoeffding", "chernoff", "bennett"])
 def test_the_papers_bounds_cover_and_need_their_epsilon(method):
     # They have so much slack that only a large sample and a gross understatement break them.

@@ -28,7 +28,8 @@ TIES = "proof/test_derivations.py::"
 RESULTS = [
     Result("Lemma 1", "lemma-1", PAPER, "2_1_privacy",
            "lemma_1 two_outputs",
-           "exact_epsilon", "test_privacy.py"),
+           "exact_epsilon",
+           "test_privacy.py::test_agrees_with_the_definition_on_random_mechanisms"),
     Result("Randomized response", "", LITERATURE, "2_1_privacy",
            "response calibration snooper",
            "exact_epsilon", TIES + "test_randomized_response"),
@@ -57,7 +58,7 @@ RESULTS = [
            "bounds.bennett", TIES + "test_bennett"),
     Result("Max-information", "thm-max-information", LITERATURE, "2_5_side_by_side",
            "",
-           "bounds.max_information", "test_bounds.py"),
+           "bounds.max_information", "test_bounds.py::test_max_information_matches_mpmath"),
     Result("CDP is private", "thm-cdp-private", OURS, "3_1_cdp_is_private",
            "one_weight private attained",
            "gibbs.to_epsilon", TIES + "test_cdp"),
@@ -69,16 +70,18 @@ RESULTS = [
            "gibbs.bound", TIES + "test_gibbs"),
     Result("Thresholdout is private", "thm-thresholdout-private", LITERATURE, "4_2_intervals",
            "gap_moves echoes_stay hit_stays moving after_hit after_echo",
-           "Thresholdout", "holdout/test_thresholdout.py"),
+           "Thresholdout", "holdout/test_thresholdout.py::test_the_noise_has_the_published_law"),
     Result("Thresholdout's intervals", "thm-thresholdout-interval", OURS, "4_2_intervals",
            "answer_noise threshold_noise comparison_noise echo sampling",
            "Thresholdout", TIES + "test_thresholdout"),
     Result("Guess and Check", "thm-guess-and-check", LITERATURE, "4_2_intervals",
            "shares rounding",
-           "GuessAndCheck", "holdout/test_guess_and_check.py"),
+           "GuessAndCheck", "holdout/test_guess_and_check.py::"
+           "test_misses_are_rounded_to_a_grid_that_pays_for_the_transcript"),
     Result("Memorizer", "lemma-memorizer", OURS, "5_1_sharpest_bound",
            "memorizer",
-           "experiments.memorize", "test_coverage.py"),
+           "experiments.memorize",
+           "test_coverage.py::test_the_memorizers_shortcut_has_the_law_of_the_whole_table"),
     Result("Shift lemma", "lemma-shift", OURS, "5_1_sharpest_bound",
            "undoes keeps_order shift_below shift_above",
            "shift", TIES + "test_shift"),
@@ -96,7 +99,7 @@ RESULTS = [
            "bounds.betting", TIES + "test_betting"),
     Result("Optimality", "thm-optimality", OURS, "5_1_sharpest_bound",
            "optimality",
-           "bounds.binomial", "test_coverage.py"),
+           "bounds.binomial", "test_coverage.py::test_the_memorizer_breaks_any_tighter_bound"),
 ]
 # fmt: on
 
@@ -106,6 +109,14 @@ def counts(result: Result) -> list[int]:
     return [sum(count[status] for count in each) for status in range(3)]
 
 
+def _test_cell(test: str) -> str:
+    """A test from another file is named in words, which can wrap where an identifier cannot."""
+    if test.startswith(TIES):
+        return f"`{test.removeprefix(TIES)}`"
+    file, name = test.split("::")
+    return f"*{name.removeprefix('test_').replace('_', ' ')}*, in `{file.rpartition('/')[2]}`"
+
+
 def _row(result: Result) -> str:
     title = f"[{result.title}]({result.page}.ipynb)"
     if result.label:
@@ -113,7 +124,7 @@ def _row(result: Result) -> str:
     lines = " / ".join(map(str, counts(result)))
     proof = f"[{lines}]({result.page}_derivation.ipynb)" if result.steps else "cited whole"
     function = result.function and f"{{py:obj}}`~dpgen.{result.function}`"
-    test = result.test and f"`{result.test.removeprefix(TIES)}`"
+    test = result.test and _test_cell(result.test)
     return f"| {title} | {result.provenance} | {proof} | {function} | {test} |"
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from dpgen import bounds, exact_epsilon, gibbs, shift
+from dpgen import Thresholdout, bounds, exact_epsilon, gibbs, shift
 from dpgen.holdout import _formulas
 from dpgen.proof import NotProved
 from tools import CHAPTERS
@@ -142,6 +142,12 @@ def test_thresholdout():
     low, high = _formulas.thresholdout_interval(0.3, 0.05, 0.2, n=50_000, **limits)
     assert value(kl(0.35, shifted_back(high, 0.2))) == pytest.approx(radius)
     assert value(kl(0.25, shifted_back(low, -0.2))) == pytest.approx(radius)
+
+    rows = np.arange(50_000) % 2
+    mechanism = Thresholdout(rows, 1 - rows, threshold=0.02, sigma=0.001, budget=7, rng=0, **limits)
+    answer = mechanism.query(np.array)
+    furthest = answer.value + value(variables["echo"].claim.rhs, **values)
+    assert not answer.spent and value(kl(furthest, answer.high)) == pytest.approx(radius)
 
 
 @pytest.mark.parametrize(
