@@ -39,7 +39,9 @@ sphinx:
   local_extensions:
     tools.site.boxes: .
     tools.site.explorer: .
+    tools.site.install: .
     tools.site.launch: .
+    tools.site.outputs: .
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none

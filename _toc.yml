@@ -3,6 +3,7 @@ root: chapters/index
 parts:
   - caption: Start
     chapters:
+      - file: chapters/install
       - file: chapters/0_certify_in_five_minutes
       - file: chapters/explorer
   - caption: 1 Introduction
@@ -60,6 +61,7 @@ parts:
           - file: chapters/api_gibbs
           - file: chapters/api_holdout
           - file: chapters/api_experiments
+          - file: chapters/api_plots
       - file: chapters/results
       - file: chapters/performance
       - file: chapters/bibliography

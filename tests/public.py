@@ -20,5 +20,5 @@ def definitions(module):
     return {
         name: value
         for name, value in inspect.getmembers(module, callable)
-        if not name.startswith("_") and value.__module__ == module.__name__
+        if not name.startswith("_") and inspect.getmodule(value) is module
     }

@@ -99,4 +99,5 @@ def test_help_does_not_spell_out_arraylike(module):
 
 
 def test_help_shows_arraylike_by_name():
-    assert "losses: 'ArrayLike'" in pydoc.render_doc(dpgen.certify, renderer=pydoc.plaintext)
+    shown = pydoc.render_doc(dpgen.certify, renderer=pydoc.plaintext)
+    assert re.search("losses: '?ArrayLike'?,", shown)

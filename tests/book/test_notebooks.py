@@ -2,6 +2,7 @@
 
 import re
 
+import nbformat
 import pytest
 import yaml
 from notebooks import ALL, CHAPTERS, ROOT, cells, prose
@@ -60,3 +61,22 @@ def test_the_exercises_are_of_three_sorts_and_each_has_a_solution():
     assert len(exercises) == len(re.findall(r"\{exercise(?:-start)?\}", text)) >= 40
     assert {sort for sort, _ in exercises} == {"Derive", "Compute", "Break"}
     assert sorted(label for _, label in exercises) == sorted(solved)
+
+
+def test_a_reader_may_skip_to_the_certificate():
+    notebook = nbformat.read(ROOT / "chapters" / "0_certify_in_five_minutes.ipynb", 4).cells
+    start = next(i for i, cell in enumerate(notebook) if "(the-certificate)=" in cell.source)
+    certificate, _against_the_truth, options = [
+        cell.source for cell in notebook[start:] if cell.cell_type == "code"
+    ][:3]
+    variables = {}
+    exec(f"{certificate}\n{options}", variables)
+    assert variables["certificate"].n == 500
+
+
+def test_nothing_asks_pypi_for_our_name():
+    by_name = re.compile(r"pip install (?:[^\n`]* )?[\\\"']*dpgen(?:\[.*?\])?(?![\w\[{$-]| @)")
+    wrong = ["dpgen", "-U dpgen", "numpy 'dpgen[plots]'", "dpgen==1"]
+    assert all(by_name.search(f"pip install {arguments}") for arguments in wrong)
+    files = [ROOT / "README.md", *ALL, *ROOT.glob("chapters/*.md"), *ROOT.glob("dpgen/**/*.py")]
+    assert [path.name for path in files if by_name.search(path.read_text("utf-8"))] == []

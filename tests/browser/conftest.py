@@ -69,18 +69,21 @@ def other_site(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def chromium():
+def launch():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         pytest.fail("The site's tests need Chromium on PATH", pytrace=False)
-    with sync_playwright() as playwright:
-        # Should a request slip past the route below, it still finds no host.
-        no_hosts = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        # An emulated graphics card would take the processor from the Python in the page.
-        no_gpu = ["--disable-gpu", "--disable-software-rasterizer"]
-        browser = playwright.chromium.launch(executable_path=program, args=[no_hosts, *no_gpu])
+    # An emulated graphics card would take the processor from the Python in the page.
+    no_gpu = ["--disable-gpu", "--disable-software-rasterizer"]
+    with sync_playwright() as driver:
+        yield lambda *flags: driver.chromium.launch(executable_path=program, args=[*flags, *no_gpu])
+
+
+@pytest.fixture(scope="session")
+def chromium(launch):
+    # Should a request slip past the route below, it still finds no host.
+    with launch("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1") as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import pkgutil
 import sys
 from functools import cache
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -9,6 +10,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from public import MODULES, definitions
 
 from tools import CHAPTERS, ROOT
 
@@ -58,10 +60,10 @@ def test_a_broken_link_is_found(tmp_path):
 @pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_page_has_its_links_and_alt_texts(built, notebook):
     page = parsed(built / "chapters" / f"{notebook.stem}.html")
-    run, download = page.select("h1 + .launch a")
+    run, download, install = page.select("h1 + .launch a")
     assert run.text == "Run in your browser"
     assert parse_qs(urlsplit(run["href"]).query)["path"] == [f"chapters/{notebook.name}"]
-    assert download["href"].endswith(notebook.name)
+    assert download["href"].endswith(notebook.name) and install["href"].endswith("install.html")
 
     cells = nbformat.read(notebook, as_version=4).cells
     uses_diamonds = any("diamonds(" in cell.source for cell in cells if "outputs" in cell)
@@ -99,3 +101,22 @@ def test_notebooks_import_only_what_pyodide_has(built):
     notebooks = (built / "lite" / "files").rglob("*.ipynb")
     imported = {name for notebook in notebooks for name in imported_by(notebook)}
     assert {"dpgen", "numpy", "sympy"} <= imported <= available | sys.stdlib_module_names
+
+
+def test_the_reference_has_every_public_name(built):
+    entries = [
+        entry["id"]
+        for page in built.glob("chapters/api_*.html")
+        for entry in parsed(page).select("dt.sig-object[id]")
+    ]
+    # A class's attribute may exist only on its instances.
+    documented = [
+        pkgutil.resolve_name(name) for name in entries if not name.split(".")[-2][0].isupper()
+    ]
+    public = {
+        f"{module.__name__}.{name}": value
+        for module in MODULES
+        for name, value in definitions(module).items()
+    }
+    assert "dpgen.plots.comparison.certified_band" in public
+    assert [name for name, value in public.items() if value not in documented] == []

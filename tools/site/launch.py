@@ -37,11 +37,12 @@ def notebook_links(notebook: Path, root: str) -> str:
     """The bar for one chapter. `root` leads from its page to the top of the site."""
     path = quote(layout.lite_path(notebook))
     download = f'<a href="{root}_sources/{path}" download>Download notebook</a>'
+    local = f'{download} <a href="{root}{layout.INSTALL_PAGE}.html">Install</a>'
     if not is_site():
-        return f'<div class="launch">{download}</div>'
+        return f'<div class="launch">{local}</div>'
     run = f'<a class="run" href="{root}{OPEN}{path}&amp;run=all">'
     note = f"<small>{escape(what_to_expect(notebook))}</small>"
-    return f'<div class="launch">{run}Run in your browser</a> {download} {note}</div>'
+    return f'<div class="launch">{run}Run in your browser</a> {local} {note}</div>'
 
 
 def assignment_links(root: str) -> str:
@@ -79,16 +80,8 @@ def serve_mathjax_locally(app: Sphinx, config: Config) -> None:
         config.mathjax_path = "mathjax/tex-mml-chtml.js"
 
 
-def depend_on_library(app: Sphinx, page: str, source: list[str]) -> None:
-    """Outputs are reused only while the library that computed them is unchanged."""
-    if Path(app.env.doc2path(page)).suffix == ".ipynb":
-        for module in (layout.ROOT / "dpgen").rglob("*.py"):
-            app.env.note_dependency(str(module))
-
-
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", serve_mathjax_locally)
-    app.connect("source-read", depend_on_library)
     app.connect("html-page-context", add_links)
     app.connect("html-page-context", drop_thebe, priority=900)
     return {"parallel_read_safe": True}

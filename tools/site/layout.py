@@ -4,6 +4,7 @@ from pathlib import Path
 
 import nbformat
 
+from dpgen import __version__
 from tools import ROOT
 
 HERE = Path(__file__).resolve().parent
@@ -12,6 +13,10 @@ VENDOR = ROOT / "_vendor"
 NPM = VENDOR / "node_modules"
 SITE = ROOT / "_build" / "html"
 LITE = SITE / "lite"
+# From the top of the site.
+INSTALL_PAGE = "chapters/install"
+WHEEL = f"downloads/dpgen-{__version__}-py3-none-any.whl"
+CHAPTERS_ZIP = "downloads/dpgen-chapters.zip"
 
 
 def is_derivation(notebook: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Adapt a notebook for JupyterLite, which shows each one alone and knows nothing of the book.
+"""Adapt a notebook for Jupyter, which shows each one alone and knows nothing of the book.
 
 Code cells are never changed. The prose loses the markup that only Sphinx can resolve.
 """
@@ -44,6 +44,7 @@ GATE = re.compile(
     rf"^(?::{{3,}}|`{{3,}})\{{solution-(start|end)\}}.*{_OPTIONS}\s*\n(?::{{3,}}|`{{3,}}) *$",
     re.MULTILINE,
 )
+INSTALL = re.compile(r"^:::\{install\}.*?^:::$\n*", re.MULTILINE | re.DOTALL)
 CITATION = re.compile(r"\{cite(?::(\w+))?\}`([^`]+)`")
 REFERENCE = re.compile(r"\{(prf:ref|ref|numref|doc)\}`(?:([^`]+?)\s*<([^`<>]+)>|([^`]+))`")
 API_NAME = re.compile(r"\{(?:py:)?(?:func|class|meth|mod|attr|exc|obj|data)\}`(~?)([^`]+)`")
@@ -112,7 +113,7 @@ def rewrite(prose: str, book: Book) -> str:
             return found[0]
         return f"[{found[1]}]({found[2]})" if found[2].endswith(".ipynb") else found[1]
 
-    prose = LINK.sub(link, BOX.sub(plain_box, prose))
+    prose = LINK.sub(link, BOX.sub(plain_box, INSTALL.sub("", prose)))
     return API_NAME.sub(api_name, REFERENCE.sub(reference, CITATION.sub(citation, prose)))
 
 
@@ -152,15 +153,23 @@ def preface(source: Path) -> list[NotebookNode]:
     return [new_markdown_cell(WELCOME.format(advice=advice)), new_code_cell(PRELUDE)]
 
 
-def adapt(source: Path, book: Book) -> NotebookNode:
-    """The notebook without its outputs: what readers see there, their own machine computed."""
+def standing_alone(source: Path, book: Book) -> NotebookNode:
+    """The notebook with its solutions folded and its prose rewritten."""
     notebook = nbformat.read(source, as_version=4)
-    notebook.cells = [*preface(source), *fold_solutions(notebook.cells)]
+    notebook.cells = list(fold_solutions(notebook.cells))
+    for cell in notebook.cells:
+        # nbgrader checks that its own cells come back unchanged.
+        if cell.cell_type == "markdown" and "nbgrader" not in cell.metadata:
+            cell.source = rewrite(cell.source, book)
+    return notebook
+
+
+def adapt(source: Path, book: Book) -> NotebookNode:
+    """For JupyterLite, without outputs: what readers see there, their own machine computed."""
+    notebook = standing_alone(source, book)
+    notebook.cells = [*preface(source), *notebook.cells]
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
-        # nbgrader checks that its own cells come back unchanged.
-        elif cell.cell_type == "markdown" and "nbgrader" not in cell.metadata:
-            cell.source = rewrite(cell.source, book)
     notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
     return notebook

@@ -9,7 +9,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tempfile
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -36,7 +35,7 @@ def with_dependencies(names: list[str], packages: Packages) -> set[str]:
     return found.union(*(with_dependencies(packages[name]["depends"], packages) for name in found))
 
 
-def fetch_wheels(versions: dict[str, str]) -> list[Path]:
+def fetch_wheels(versions: dict[str, str], platform: str = "any") -> list[Path]:
     """The wheels of these releases, downloaded unless an earlier build left them."""
     wanted = {f"{name}=={release}" for name, release in versions.items()}
 
@@ -46,21 +45,10 @@ def fetch_wheels(versions: dict[str, str]) -> list[Path]:
 
     if missing := sorted(wanted - set(cached())):
         pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
-        pure = ["--no-deps", "--only-binary", ":all:", "--platform", "any"]
+        kind = ["--no-deps", "--only-binary", ":all:", "--platform", platform]
         target = ["--python-version", PYODIDE_PYTHON_VERSION, "--dest", str(WHEEL_CACHE)]
-        subprocess.run([*pip, *pure, *target, *missing], check=True)
+        subprocess.run([*pip, *kind, *target, *missing], check=True)
     return [cached()[release] for release in sorted(wanted)]
-
-
-def build_dpgen_wheel(folder: Path) -> Path:
-    """Built from a copy, because setuptools keeps deleted modules in a tree it has built in."""
-    with tempfile.TemporaryDirectory() as copy:
-        shutil.copytree(layout.ROOT / "dpgen", Path(copy, "dpgen"))
-        for name in ["pyproject.toml", "README.md"]:
-            shutil.copy(layout.ROOT / name, copy)
-        build = [sys.executable, "-m", "build", "--quiet", "--wheel", "--no-isolation"]
-        subprocess.run([*build, "--outdir", str(folder), copy], check=True)
-    return next(folder.glob("dpgen-*.whl"))
 
 
 def lock_entry(wheel: Path, packages: Packages) -> dict[str, Any]:
@@ -97,9 +85,9 @@ def assemble(folder: Path) -> None:
 
     versions = {n: packages[n]["version"] for n in with_dependencies(SELF_HOSTED, packages)}
     folder.mkdir(parents=True)
-    wheels = fetch_wheels(versions | {"comm": version("comm")})
+    wheels = [*fetch_wheels(versions | {"comm": version("comm")}), layout.SITE / layout.WHEEL]
     for file in [*wheels, *(source / name for name in RUNTIME)]:
         shutil.copy(file, folder)
-    for wheel in [*wheels, build_dpgen_wheel(folder)]:
+    for wheel in wheels:
         packages[parse_wheel_filename(wheel.name)[0]] = lock_entry(wheel, packages)
     (folder / "pyodide-lock.json").write_text(json.dumps(lock), "utf-8")

@@ -1,0 +1,120 @@
+"""A reader who has only the site can install the library and run the chapters."""
+
+import io
+import json
+import os
+import subprocess
+import venv
+import zipfile
+from urllib.request import urlopen
+
+import pytest
+from lite import solutions
+from playwright.sync_api import expect
+
+from tools import CHAPTERS, ROOT
+from tools.site import layout
+
+QUICK_START = "0_certify_in_five_minutes"
+EVERYTHING = "[proof,plots,estimators,diamonds]"
+
+
+def commands(page):
+    return page.locator(".install pre").all_text_contents()
+
+
+def downloaded(visit, name):
+    link = visit("chapters/install.html").locator("#downloads").get_by_role("link", name=name)
+    with urlopen(link.evaluate("link => link.href")) as response:
+        return zipfile.ZipFile(io.BytesIO(response.read()))
+
+
+@pytest.mark.parametrize(
+    ("name", "extras"),
+    [
+        ("index", [EVERYTHING]),
+        ("install", ["", EVERYTHING]),
+        (QUICK_START, ["[estimators,plots]"]),
+        ("assignments", ["[proof,plots]"]),
+        ("api", [""]),
+    ],
+)
+def test_a_page_gives_the_sites_own_address_and_warns_of_the_name(visit, site, name, extras):
+    page = visit(f"chapters/{name}.html")
+    assert commands(page) == [f'pip install "dpgen{e} @ {site}{layout.WHEEL}"' for e in extras]
+    expect(page.locator("article")).to_contain_text("DP-GEN")
+
+
+def test_the_copy_button_copies_the_completed_command(visit):
+    page = visit(f"chapters/{QUICK_START}.html", permissions=["clipboard-read", "clipboard-write"])
+    page.locator(".install .copybtn").click(force=True)
+    assert [page.evaluate("navigator.clipboard.readText()")] == commands(page)
+
+
+def test_without_scripts_the_command_is_for_a_downloaded_wheel(visit):
+    page = visit(f"chapters/{QUICK_START}.html", java_script_enabled=False)
+    with page.expect_download() as download:
+        page.locator(".download-first a").click()
+    wheel = download.value.suggested_filename
+    assert commands(page) == [f'pip install "./{wheel}[estimators,plots]"\n']
+
+
+def test_the_wheel_holds_the_library_and_nothing_else(visit):
+    held = {name for name in downloaded(visit, ".whl").namelist() if ".dist-info/" not in name}
+    modules = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("dpgen/**/*.py")}
+    assert held == modules | {"dpgen/py.typed"}
+
+
+def code_cells(notebook):
+    return [cell for cell in json.loads(notebook)["cells"] if cell["cell_type"] == "code"]
+
+
+def test_the_zip_holds_each_chapter_with_its_outputs_and_nothing_else(visit):
+    archive, sources = downloaded(visit, ".zip"), sorted(CHAPTERS.glob("*.ipynb"))
+    assert archive.namelist() == [f"dpgen-chapters/{source.name}" for source in sources]
+    for name, source in zip(archive.namelist(), sources, strict=True):
+        got, wanted = code_cells(archive.read(name)), code_cells(source.read_bytes())
+        assert [(c["source"], c["outputs"]) for c in got] == [
+            (c["source"], c["outputs"]) for c in wanted
+        ]
+        assert b"{install}" not in archive.read(name)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize(
+    ("name", "notebooks"),
+    [
+        (QUICK_START, f"chapters/{QUICK_START}.ipynb"),
+        ("index", "chapters/*.ipynb"),
+        ("assignments", "assignments/release/*/*.ipynb"),
+    ],
+)
+def test_a_pages_command_is_enough_in_a_clean_environment(visit, tmp_path, name, notebooks):
+    venv.create(tmp_path / "environment", with_pip=True)
+    variables = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    variables["PATH"] = f"{tmp_path / 'environment' / 'bin'}{os.pathsep}{variables['PATH']}"
+    variables["MPLBACKEND"] = "Agg"
+
+    def in_a_terminal(line):
+        options = {"cwd": tmp_path, "env": variables, "capture_output": True, "text": True}
+        return subprocess.run(line, shell=True, **options)
+
+    assert in_a_terminal('python -c "import dpgen"').returncode
+    (command,) = commands(visit(f"chapters/{name}.html"))
+    installed = in_a_terminal(command)
+    assert installed.returncode == 0, installed.stderr
+
+    paths = sorted(ROOT.glob(notebooks))
+    assert paths
+    for path in paths:
+        (tmp_path / "page.py").write_text(as_script(path), "utf-8")
+        done = in_a_terminal("python page.py")
+        assert done.returncode == 0, f"{path.name}: {done.stderr}"
+
+
+def as_script(path):
+    """A notebook's code. An assignment gets right answers, and keeps its self-checks."""
+    answers = solutions(path.stem) if path.is_relative_to(layout.STUDENT_ASSIGNMENTS) else {}
+    cells = code_cells(path.read_bytes())
+    return "\n".join(answers.get(cell["id"], "".join(cell["source"])) for cell in cells)

@@ -1,0 +1,33 @@
+"""The two files that a reader can take from the site: the library, and the chapters."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import nbformat
+
+from tools import CHAPTERS, ROOT
+from tools.site import layout, lite_notebook
+
+
+def write_wheel(site: Path) -> None:
+    """Built from a copy, because setuptools keeps deleted modules in a tree it has built in."""
+    with tempfile.TemporaryDirectory() as copy:
+        shutil.copytree(ROOT / "dpgen", Path(copy, "dpgen"))
+        for name in ["pyproject.toml", "README.md"]:
+            shutil.copy(ROOT / name, copy)
+        build = [sys.executable, "-m", "build", "--quiet", "--wheel", "--no-isolation"]
+        subprocess.run([*build, "--outdir", str((site / layout.WHEEL).parent), copy], check=True)
+
+
+def write_chapters(site: Path) -> None:
+    target = site / layout.CHAPTERS_ZIP
+    target.parent.mkdir(exist_ok=True)
+    book = lite_notebook.Book.read(CHAPTERS)
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        for source in sorted(CHAPTERS.glob("*.ipynb")):
+            notebook = lite_notebook.standing_alone(source, book)
+            archive.writestr(f"{target.stem}/{source.name}", nbformat.writes(notebook))
