@@ -3,17 +3,35 @@ BIN := .venv/bin
 ENV := .venv/.installed
 NOTEBOOKS := $(wildcard chapters/*.ipynb assignments/source/*/*.ipynb)
 
+# Which tests to run, as an expression in pytest's markers.
+SELECT := not slow
+# Tests that need none of the book's tools, and so can run in other environments.
+LIBRARY_TESTS := dpgen tests/holdout \
+	$(filter-out tests/test_package.py tests/test_progress.py,$(wildcard tests/test_*.py))
+OLDEST_PYTHON ?= python3.11
+
 # Kernels and subprocesses must find the environment's programs first.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book test lint lab refresh bench lock clean
+.PHONY: book test test-full test-oldest lint lab refresh bench lock clean
 
 book: $(ENV) assignments
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
 	$(BIN)/python -m tools.course audit _build/html
 
 test: lint
-	$(BIN)/pytest --nbval --nbval-current-env --nbval-cell-timeout 120 -n 2 --dist loadscope
+	$(BIN)/pytest -m "$(SELECT)" -n 2 --dist loadscope \
+		--nbval --nbval-current-env --nbval-cell-timeout 120
+
+test-full:
+	$(MAKE) -j1 test book site test-site test-wasm test-oldest SELECT=
+
+# The library, with each dependency at the minimum that pyproject.toml states.
+test-oldest: $(ENV)
+	$(OLDEST_PYTHON) -m venv --clear _build/oldest
+	_build/oldest/bin/python -m pip install --quiet $$($(BIN)/python -m tools.oldest) \
+		hypothesis pytest pytest-timeout pytest-xdist
+	PYTHONPATH="$(CURDIR)" _build/oldest/bin/pytest -n 2 --dist loadscope $(LIBRARY_TESTS) tests/proof
 
 lint: $(ENV)
 	$(BIN)/ruff check .

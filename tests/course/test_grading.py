@@ -1,4 +1,4 @@
-"""Grade one folder of good, bad and broken submissions with the instructor's own command."""
+"""Grade folders of good, bad and broken submissions with the instructor's own command."""
 
 import copy
 import csv
@@ -44,10 +44,27 @@ def three_mistakes(name):
     return list(MISTAKES[name])[:3]
 
 
+def graded_folder(root, files):
+    """Write these notebooks, or texts, and grade them. Returns the folder of results."""
+    for file, content in files.items():
+        (root / "in" / file).parent.mkdir(parents=True, exist_ok=True)
+        text = content if isinstance(content, str) else nbformat.writes(content)
+        (root / "in" / file).write_text(text, "utf-8")
+    done = course("grade", root / "in", "--seed", "autumn", "--out", root / "out", "--timeout", 10)
+    assert done.returncode == 0, done.stderr
+    assert "runs the students' code" in done.stdout
+    return root / "out"
+
+
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
-    root = tmp_path_factory.mktemp("course")
-    blank = {path.stem: nbformat.read(path, 4) for path in release(SOURCE, root / "release")}
+def blank(tmp_path_factory):
+    released = release(SOURCE, tmp_path_factory.mktemp("release"))
+    return {path.stem: nbformat.read(path, 4) for path in released}
+
+
+@pytest.fixture(scope="module")
+def whole_course(blank, tmp_path_factory):
+    """A right, a blank and a wrong answer to every assignment. Each takes a kernel of its own."""
     files = {}
     for name in PATHS:
         files[f"right/{name}.ipynb"] = answered(blank[name], source(name))
@@ -55,6 +72,13 @@ def graded(tmp_path_factory):
         files[f"wrong/{name}.ipynb"] = answered(
             blank[name], with_mistakes(name, *three_mistakes(name))
         )
+    return graded_folder(tmp_path_factory.mktemp("course"), files)
+
+
+@pytest.fixture(scope="module")
+def graded(blank, tmp_path_factory):
+    """Submissions that are odd in some way, and right in every other."""
+    files = {f"007_{FIRST}.ipynb": '{"cells": ['}
     files["Zoë Ñ (1).ipynb"] = answered(
         blank[FIRST],
         source(FIRST),
@@ -64,15 +88,7 @@ def graded(tmp_path_factory):
     editor = answered(blank[FIRST], with_mistakes(FIRST, "no noise"), mean_noise="pass")
     next(cell for cell in editor.cells if cell.source == "pass").metadata.tags = ["skip-execution"]
     files[f"{FORMULA}.ipynb"] = editor
-    for file, notebook in files.items():
-        (root / "in" / file).parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(notebook, root / "in" / file)
-    (root / "in" / f"007_{FIRST}.ipynb").write_text('{"cells": [')
-
-    done = course("grade", root / "in", "--seed", "autumn", "--out", root / "out", "--timeout", 10)
-    assert done.returncode == 0, done.stderr
-    assert "runs the students' code" in done.stdout
-    return root / "out"
+    return graded_folder(tmp_path_factory.mktemp("odd"), files)
 
 
 def grade(out, student, name=FIRST):
@@ -87,18 +103,20 @@ def grade(out, student, name=FIRST):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PATHS)
-def test_right_answers_get_full_marks_and_a_blank_none(graded, name):
-    right, lost = grade(graded, "right", name)
+def test_right_answers_get_full_marks_and_a_blank_none(whole_course, name):
+    right, lost = grade(whole_course, "right", name)
     assert (right["auto"], right["auto_out_of"], right["unmarked"]) == ("80", "80", "20")
     assert not lost and not right["reasons"]
-    blank, _ = grade(graded, "blank", name)
-    assert (blank["score"], blank["out_of"], blank["unmarked"]) == ("0", "100", "0")
+    empty, _ = grade(whole_course, "blank", name)
+    assert (empty["score"], empty["out_of"], empty["unmarked"]) == ("0", "100", "0")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PATHS)
-def test_mistakes_lose_the_right_points_with_a_reason(graded, name):
-    row, lost = grade(graded, "wrong", name)
+def test_mistakes_lose_the_right_points_with_a_reason(whole_course, name):
+    row, lost = grade(whole_course, "wrong", name)
     assert lost == cost(name, *three_mistakes(name))
     assert int(row["auto"]) == 80 - sum(map(points(name).get, lost))
     assert all(question in row["reasons"] for question in lost)

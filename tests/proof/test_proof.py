@@ -99,6 +99,7 @@ def test_refusal_fails_on_a_true_claim():
         refusal(x**2 <= x, {x: UNIT})
 
 
+@pytest.mark.slow
 def test_a_search_that_swells_gives_up_and_does_not_call_the_claim_false():
     n, v = sp.symbols("n v")
     gap = (sqrt(2 * v * x / n) + x / (3 * n)) / v

@@ -1,13 +1,15 @@
 PORT ?= 8000
 NPM_PACKAGES := _vendor/node_modules/.package-lock.json
 STRICT := --warningiserror --nitpick --keep-going
+# With `stored`, the site shows the outputs in the notebooks' files, and runs nothing.
+OUTPUTS := executed
 
-.PHONY: site serve pdf test-site
+.PHONY: site serve pdf test-site test-cdn
 
 # Every page is written afresh, but a notebook runs again only if it or dpgen has changed.
 site: $(ENV) $(NPM_PACKAGES) assignments
 	rm -rf _build/html
-	DPGEN_SITE=1 $(BIN)/jupyter-book build . $(STRICT)
+	DPGEN_SITE=1 DPGEN_OUTPUTS="$(OUTPUTS)" $(BIN)/jupyter-book build . $(STRICT)
 	$(BIN)/python -m tools.site
 	$(BIN)/python -m tools.course audit _build/html
 
@@ -16,7 +18,12 @@ serve: site
 
 # Tests the site as `make site` left it.
 test-site: $(ENV)
-	$(BIN)/pytest tests/browser -n 2 --dist worksteal
+	$(BIN)/pytest tests/browser --ignore tests/browser/test_cdn.py -m "$(SELECT)" \
+		-n 2 --dist worksteal
+
+# The one test that needs the internet.
+test-cdn: $(ENV)
+	$(BIN)/pytest tests/browser/test_cdn.py
 
 pdf: $(ENV) assignments
 	$(BIN)/jupyter-book build . --builder pdflatex --path-output _build/pdf $(STRICT)
