@@ -58,6 +58,7 @@ def test_a_missing_table_names_its_extra(monkeypatch):
         experiments.diamonds()
 
 
+@pytest.mark.native
 def test_a_package_that_is_too_old_names_the_version():
     with (
         pytest.raises(ImportError, match="scikit-learn>=1.6"),

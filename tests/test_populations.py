@@ -6,6 +6,7 @@ import pytest
 from dpgen.experiments import breast_cancer, diamonds
 
 
+@pytest.mark.native
 def test_the_tables_have_their_published_sizes():
     assert (breast_cancer().X.shape, breast_cancer().y.sum()) == ((569, 30), 212)
     assert (diamonds("ideal").X.shape, diamonds("ideal").y.sum()) == ((53_940, 6), 21_551)

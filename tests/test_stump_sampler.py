@@ -53,6 +53,7 @@ def test_draws_follow_the_integrated_posterior():
     assert p_value(3.2) < 1e-4 and p_value(4.8) < 1e-4
 
 
+@pytest.mark.native
 def test_the_estimator_draws_at_gamma_n_epsilon_over_2():
     for seed in range(40):
         model = CatoniStumpClassifier(1, (LOWS, HIGHS), random_state=seed).fit(X, Y)
@@ -99,6 +100,7 @@ def test_the_sampler_is_private_at_2_gamma_over_n_and_not_at_gamma_over_n(n, gam
 
 
 @pytest.mark.parametrize("epsilon", [1e9, 1e308, math.inf])
+@pytest.mark.native
 def test_huge_epsilon_is_uniform_on_the_best_stumps(epsilon):
     # Both features separate the classes, the second over three times the length.
     X, y = [[0.1, 0.1], [0.3, 0.7]], [0, 1]
@@ -110,6 +112,7 @@ def test_huge_epsilon_is_uniform_on_the_best_stumps(epsilon):
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+@pytest.mark.native
 def test_adjacent_floats_are_separated(dtype):
     X = np.array([[1], [np.nextafter(dtype(1), dtype(2))]], dtype=dtype)
     for seed in range(20):
@@ -120,6 +123,7 @@ def test_adjacent_floats_are_separated(dtype):
 @pytest.mark.parametrize(
     ("table", "n", "epsilon"), [(breast_cancer, 300, 0.3), (diamonds, 2000, 0.05)]
 )
+@pytest.mark.native
 def test_certificates_cover_on_a_real_table(table, n, epsilon):
     population, rng = table(), np.random.default_rng(3)
     # The population is public here; only the sampled rows are the learner's data.
@@ -136,6 +140,7 @@ def test_certificates_cover_on_a_real_table(table, n, epsilon):
     assert misses <= 0.05 * 150 < misses_if_narrower
 
 
+@pytest.mark.native
 def test_certificates_cover_when_the_learner_overfits():
     # Labels are noise, so every true error is 1/2, and 100 features give plenty to overfit.
     n, rng = 100, np.random.default_rng(4)

@@ -112,6 +112,7 @@ def test_a_closed_mechanism_stays_closed(path):
     assert thresholdout(ledger=path).exhausted
 
 
+@pytest.mark.native
 def test_two_processes_share_one_budget(path):
     code = """
 import dpgen, time
@@ -136,6 +137,7 @@ except dpgen.BudgetExhausted:
     assert len(recorded) == 30
 
 
+@pytest.mark.native
 @both
 def test_a_process_killed_while_it_reads_the_holdout_has_already_paid(make, path):
     code = f"""

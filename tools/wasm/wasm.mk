@@ -1,0 +1,6 @@
+.PHONY: test-wasm
+
+# The classifier inherits from scikit-learn's, which Pyodide here can only call from afar.
+test-wasm: $(ENV) $(NPM_PACKAGES)
+	$(BIN)/python -m tools.wasm -m "not native" tests/wasm \
+		$(filter-out tests/test_estimators.py,$(LIBRARY_TESTS)) --ignore dpgen/estimators.py
