@@ -10,21 +10,42 @@ permissions:
 
 jobs:
   test:
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.12", "3.13", "3.14"]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: ${{ matrix.python }}
+      - run: make test book
+      - if: matrix.python == '3.11'
+        run: make test-oldest
+
+  site:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: .ci/run
-      - uses: actions/upload-pages-artifact@v3
+        env:
+          # What is published has its figures drawn afresh.
+          OUTPUTS: executed
+      - name: Run a chapter and an assignment with the packages from Pyodide's CDN
+        run: make test-cdn
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
   publish:
     if: github.event_name == 'push'
-    needs: test
+    needs: [test, site]
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -35,4 +56,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

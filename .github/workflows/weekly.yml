@@ -1,0 +1,35 @@
+name: Weekly
+
+on:
+  schedule:
+    - cron: "17 5 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  full:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - name: Install what the tests need, and stop early on a plain fault
+        run: .ci/run
+      - run: make test-full
+
+  # Warns when a new release of a dependency breaks the library or changes a number in the book.
+  newest:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.x"
+      - name: Replace the pins with the package's own requirements
+        run: echo ".[book]" > requirements.txt
+      - run: make test book
