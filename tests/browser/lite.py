@@ -19,7 +19,7 @@ def run_from_the_book(page):
     page.add_style_tag(content="* { animation: none !important; }")
     ended = "/Every cell ran|stopped before the end/.test(document.body.textContent)"
     page.wait_for_function(ended, polling=500, timeout=PATIENCE)
-    assert errors(page) == []
+    assert not errors(page), errors(page)
     expect(page.get_by_text("Every cell ran.")).to_be_visible()
     return page
 
