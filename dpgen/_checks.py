@@ -96,6 +96,12 @@ def choice(name: str, value: object, options: Collection[str]) -> str:
     return value
 
 
+def labelled(name: str, value: object) -> None:
+    """A dictionary, or something that serves as one, such as a DataFrame."""
+    if not hasattr(value, "items"):
+        raise TypeError(f"{name} must be a dictionary keyed by label, got {reprlib.repr(value)}")
+
+
 def generator(name: str, value: Any) -> np.random.Generator:
     """A random generator from None, a seed or a Generator, as in SciPy."""
     try:

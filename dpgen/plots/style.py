@@ -9,6 +9,8 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from dpgen import _checks
+
 # The Okabe-Ito palette.
 COLOURS = {
     "blue": "#0072B2",
@@ -39,7 +41,7 @@ _MOST_LABELS_INSIDE = 5
 
 
 def style_of(label: str, position: int = 0) -> dict[str, Any]:
-    """Line style for a curve: a bound's own if `label` names one, else the `position`-th."""
+    """A curve's line style: a bound's own if `label` names one, else chosen by `position`."""
     by_position = list(COLOURS)[position % len(COLOURS)], _DASHES[position % len(_DASHES)]
     colour, dashes = _BOUND_STYLES.get(label.lower(), by_position)
     return {"color": COLOURS[colour], "linestyle": dashes, "linewidth": 2}
@@ -64,8 +66,10 @@ def lines(
 ) -> None:
     """Draw labelled curves over `x`, and show them unless `ax` is given.
 
-    `settings` go to `Axes.set`: `xlabel`, `ylabel`, `xscale`, `ylim` and so on.
+    `curves` maps each label to its y values. `settings` go to `Axes.set`: `xlabel`, `ylabel`,
+    `xscale`, `ylim` and so on.
     """
+    _checks.labelled("curves", curves)
     height = 4.6 if len(curves) > _MOST_LABELS_INSIDE else 3.8
     target = figure(height=height)[1] if ax is None else ax
     for position, (label, y) in enumerate(curves.items()):
