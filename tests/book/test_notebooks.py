@@ -66,12 +66,13 @@ def test_the_exercises_are_of_three_sorts_and_each_has_a_solution():
 def test_a_reader_may_skip_to_the_certificate():
     notebook = nbformat.read(ROOT / "chapters" / "0_certify_in_five_minutes.ipynb", 4).cells
     start = next(i for i, cell in enumerate(notebook) if "(the-certificate)=" in cell.source)
-    certificate, _against_the_truth, options = [
-        cell.source for cell in notebook[start:] if cell.cell_type == "code"
-    ][:3]
-    variables = {}
-    exec(f"{certificate}\n{options}", variables)
-    assert variables["certificate"].n == 500
+    variables, told_to_skip = {}, False
+    for cell in notebook[start:]:
+        if cell.cell_type == "markdown":
+            told_to_skip = "If you skipped" in cell.source
+        elif not told_to_skip:
+            exec(cell.source, variables)
+    assert variables["certificate"].n == 500 and "wrong" not in variables
 
 
 def test_nothing_asks_pypi_for_our_name():

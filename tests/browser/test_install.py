@@ -47,7 +47,7 @@ def test_a_page_gives_the_sites_own_address_and_warns_of_the_name(visit, site, n
 
 def test_the_copy_button_copies_the_completed_command(visit):
     page = visit(f"chapters/{QUICK_START}.html", permissions=["clipboard-read", "clipboard-write"])
-    page.locator(".install .copybtn").click(force=True)
+    page.locator(".install .copybtn").click()
     assert [page.evaluate("navigator.clipboard.readText()")] == commands(page)
 
 

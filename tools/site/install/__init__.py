@@ -23,7 +23,7 @@ from tools.site.install import downloads
 SCRIPT = "install.js"
 WARNING = (
     "Do not install by the name alone: on PyPI, `dpgen` is DP-GEN, an unrelated project. "
-    "The [installation page](/chapters/install.md) has the details."
+    "Work in a virtual environment, as the [Install page](/chapters/install.md) shows."
 )
 
 
