@@ -8,16 +8,6 @@ import pytest
 from notebooks import CHAPTERS, ROOT, prose
 
 from tools import results
-from tools.derivations import PAGES, proofs
-
-
-def test_the_page_is_up_to_date():
-    assert results.PAGE.read_text(encoding="utf-8") == results.page(), "run `make refresh`"
-
-
-def test_every_proof_is_counted_once():
-    counted = [(result.page, name) for result in results.RESULTS for name in result.steps.split()]
-    assert sorted(counted) == sorted((page, name) for page in PAGES for name in proofs(page))
 
 
 def test_every_theorem_is_listed_with_the_provenance_that_it_shows():

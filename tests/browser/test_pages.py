@@ -14,33 +14,40 @@ FIND_FLAWS = Path(__file__).with_name("find_flaws.js").read_text("utf-8")
 NOTATION = "chapters/1_2_notation.html"
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_page_is_sound_on_a_phone(visit, name):
-    assert visit(f"{name}.html", "phone", color_scheme="dark").evaluate(FIND_FLAWS) == []
+# One tab for many pages saves starting a profile for each.
+@pytest.mark.parametrize("quarter", range(4))
+def test_every_page_is_sound_on_a_phone(visit, site, quarter):
+    page, flaws = visit("genindex.html", "phone", color_scheme="dark"), {}
+    for name in PAGES[quarter::4]:
+        page.goto(f"{site}{name}.html")
+        flaws[name] = page.evaluate(FIND_FLAWS)
+    assert flaws and {name: found for name, found in flaws.items() if found} == {}
 
 
-@pytest.mark.parametrize(
-    ("markup", "flaw"),
-    [
-        (r'<span class="math">\(\frac{1}\)</span>', "MathJax error"),
-        (r'<span class="math">\(\nosuchmacro\)</span>', "MathJax error"),
-        ('<span class="math">x^2</span>', "not typeset"),
-        ("<p>:::{prf:theorem} A title</p>", "raw markup"),
-        ("<p>See {cite:p}<code>key</code></p>", "raw markup"),
-        ("<p>So $n$ grows</p>", "raw markup"),
-        ('<img src="../_static/file.png" alt="../_images/0a1b.png">', "no alt text"),
-        ('<div style="width: 900px">wide</div>', "wider than the screen"),
-    ],
-)
-def test_a_planted_flaw_is_found(visit, markup, flaw):
+PLANTED = [
+    (r'<span class="math">\(\frac{1}\)</span>', "MathJax error"),
+    (r'<span class="math">\(\nosuchmacro\)</span>', "MathJax error"),
+    ('<span class="math">x^2</span>', "not typeset"),
+    ("<p>:::{prf:theorem} A title</p>", "raw markup"),
+    ("<p>See {cite:p}<code>key</code></p>", "raw markup"),
+    ("<p>So $n$ grows</p>", "raw markup"),
+    ('<img src="../_static/file.png" alt="../_images/0a1b.png">', "no alt text"),
+    ('<div style="width: 900px">wide</div>', "wider than the screen"),
+]
+
+
+def test_each_planted_flaw_is_found(visit):
     page = visit("chapters/explorer.html", "phone")
     plant = """async (markup) => {
         await MathJax.startup.promise;
-        document.querySelector("article section").insertAdjacentHTML("beforeend", markup);
+        document.querySelector("#planted")?.remove();
+        const planted = `<div id="planted">${markup}</div>`;
+        document.querySelector("article section").insertAdjacentHTML("beforeend", planted);
         await MathJax.typesetPromise();
     }"""
-    page.evaluate(plant, markup)
-    assert [found.split(":")[0] for found in page.evaluate(FIND_FLAWS)] == [flaw]
+    for markup, flaw in PLANTED:
+        page.evaluate(plant, markup)
+        assert [found.split(":")[0] for found in page.evaluate(FIND_FLAWS)] == [flaw], markup
 
 
 def test_an_outside_request_is_blocked_and_counted(visit, faults, other_site):

@@ -11,8 +11,8 @@ import sympy as sp
 from dpgen import Thresholdout, bounds, exact_epsilon, gibbs, shift
 from dpgen.holdout import _formulas
 from dpgen.proof import NotProved
-from tools import CHAPTERS
-from tools.derivations import PAGES, code_of, derivation, run
+from tools import CHAPTERS, results
+from tools.derivations import PAGES, code_of, derivation, proofs, run
 
 # Two settings lie on the floor of t and two above it. No interval is cut by 0 or 1.
 SETTINGS = [(5000, 0, 0.05), (20_000, 0.01, 1e-6), (5000, 0.06, 0.05), (10**7, 0.03, 0.2)]
@@ -45,6 +45,16 @@ def test_a_derivation_needs_only_sympy_and_shows_a_false_claim_refused(page):
     assert imported == {"sympy", "dpgen.proof"}
     notebook = (CHAPTERS / f"{page}_derivation.ipynb").read_text()
     assert "not proved: it is false" in notebook
+
+
+# These two are in this file so that only one test process has to run the derivations.
+def test_the_table_of_results_is_up_to_date():
+    assert results.PAGE.read_text(encoding="utf-8") == results.page(), "run `make refresh`"
+
+
+def test_the_table_of_results_counts_every_proof_once():
+    counted = [(result.page, name) for result in results.RESULTS for name in result.steps.split()]
+    assert sorted(counted) == sorted((page, name) for page in PAGES for name in proofs(page))
 
 
 @pytest.mark.parametrize("theta", [0.5, 0.6, 0.99])
