@@ -16,7 +16,8 @@ from tools.site import layout, lite_notebook
 def write_wheel(site: Path) -> None:
     """Built from a copy, because setuptools keeps deleted modules in a tree it has built in."""
     with tempfile.TemporaryDirectory() as copy:
-        shutil.copytree(ROOT / "dpgen", Path(copy, "dpgen"))
+        bytecode = shutil.ignore_patterns("__pycache__")  # Tests may be writing it.
+        shutil.copytree(ROOT / "dpgen", Path(copy, "dpgen"), ignore=bytecode)
         for name in ["pyproject.toml", "README.md"]:
             shutil.copy(ROOT / name, copy)
         build = [sys.executable, "-m", "build", "--quiet", "--wheel", "--no-isolation"]
