@@ -56,9 +56,9 @@ class Install(_Offer):
     def run(self) -> list[nodes.Node]:
         extras = f"[{','.join(self.arguments[0].split())}]" if self.arguments else ""
         command = f'pip install "./{Path(layout.WHEEL).name}{extras}"'
-        first = nodes.paragraph("", "First download the wheel from the book's site")
+        first = nodes.paragraph("", "First download the wheel from the book's site: ")
         first["classes"] = ["download-first"]
-        first += addnodes.only("", nodes.Text(": "), self.link(layout.WHEEL), expr="html")
+        first += addnodes.only("", self.link(layout.WHEEL), expr="html")
         box = nodes.container("", *self.parse_content_to_nodes(), classes=["install"])
         box += [first, nodes.literal_block(command, command, language="text")]
         if self.env.docname != layout.INSTALL_PAGE:
