@@ -3,14 +3,14 @@
 import inspect
 
 import pytest
+from public import definitions
 
 from dpgen.plots import comparison, privacy, reuse, style
 
 LABELLED = [
     (function, name)
     for module in [comparison, privacy, reuse, style]
-    for function in vars(module).values()
-    if inspect.isfunction(function) and function.__module__ == module.__name__
+    for function in definitions(module).values()
     for name, annotation in function.__annotations__.items()
     if annotation.startswith("Mapping")
 ]

@@ -1,11 +1,11 @@
 """Run a derivation notebook in this process, so that tests and tables can use its proofs."""
 
-import json
 from functools import cache
 from typing import Any
 
 from dpgen.proof import Proof
 from tools import CHAPTERS
+from tools.cells import code_cells
 
 PAGES = sorted(
     path.stem.removesuffix("_derivation") for path in CHAPTERS.glob("*_derivation.ipynb")
@@ -14,8 +14,8 @@ PAGES = sorted(
 
 def code_of(page: str) -> str:
     """The code of the derivation that goes with a page, such as "2_3_chernoff"."""
-    notebook = json.loads((CHAPTERS / f"{page}_derivation.ipynb").read_text(encoding="utf-8"))
-    return "\n".join("".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "code")
+    cells = code_cells((CHAPTERS / f"{page}_derivation.ipynb").read_bytes())
+    return "\n".join(cell["source"] for cell in cells)
 
 
 def run(code: str) -> dict[str, Any]:

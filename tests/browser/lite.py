@@ -1,9 +1,8 @@
 """Drive a notebook that is open in JupyterLite."""
 
-import json
-
 from playwright.sync_api import expect
 
+from tools.cells import code_cells
 from tools.course import SOURCE
 
 PATIENCE = 240_000
@@ -34,9 +33,9 @@ def errors(page):
 
 def solutions(assignment):
     """The code of the right answers, by the id of the cell that each goes in."""
-    cells = json.loads((SOURCE / assignment / f"{assignment}.ipynb").read_bytes())["cells"]
+    cells = code_cells((SOURCE / assignment / f"{assignment}.ipynb").read_bytes())
     return {
-        cell["id"]: "".join(cell["source"])
+        cell["id"]: cell["source"]
         for cell in cells
-        if cell["cell_type"] == "code" and cell["metadata"].get("nbgrader", {}).get("solution")
+        if cell["metadata"].get("nbgrader", {}).get("solution")
     }

@@ -1,7 +1,6 @@
 """A reader who has only the site can install the library and run the chapters."""
 
 import io
-import json
 import os
 import subprocess
 import venv
@@ -13,6 +12,7 @@ from lite import solutions
 from playwright.sync_api import expect
 
 from tools import CHAPTERS, ROOT
+from tools.cells import code_cells
 from tools.site import layout
 
 QUICK_START = "0_certify_in_five_minutes"
@@ -65,10 +65,6 @@ def test_the_wheel_holds_the_library_and_nothing_else(visit):
     assert held == modules | {"dpgen/py.typed"}
 
 
-def code_cells(notebook):
-    return [cell for cell in json.loads(notebook)["cells"] if cell["cell_type"] == "code"]
-
-
 def test_the_zip_holds_each_chapter_with_its_outputs_and_nothing_else(visit):
     archive, sources = downloaded(visit, ".zip"), sorted(CHAPTERS.glob("*.ipynb"))
     assert archive.namelist() == [f"dpgen-chapters/{source.name}" for source in sources]
@@ -117,4 +113,4 @@ def as_script(path):
     """A notebook's code. An assignment gets right answers, and keeps its self-checks."""
     answers = solutions(path.stem) if path.is_relative_to(layout.STUDENT_ASSIGNMENTS) else {}
     cells = code_cells(path.read_bytes())
-    return "\n".join(answers.get(cell["id"], "".join(cell["source"])) for cell in cells)
+    return "\n".join(answers.get(cell["id"], cell["source"]) for cell in cells)

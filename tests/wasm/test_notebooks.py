@@ -1,21 +1,16 @@
 """Each numeric notebook that the site offers to run prints, in Pyodide, what the book shows."""
 
-import json
 from itertools import chain
 
 import pytest
 
 from tools import ROOT
-
-
-def code_cells(path):
-    cells = json.loads(path.read_text("utf-8"))["cells"]
-    return [cell for cell in cells if cell["cell_type"] == "code"]
+from tools.cells import code_cells
+from tools.site import layout
 
 
 def is_offered_and_numeric(path):
-    uses_diamonds = any("diamonds(" in "".join(cell["source"]) for cell in code_cells(path))
-    return not uses_diamonds and not path.stem.endswith("_derivation")
+    return not layout.needs_local_install(path) and not layout.is_derivation(path)
 
 
 # From one seed, NumPy 2.6 draws other binomials than the book's NumPy does, on every platform.
@@ -31,7 +26,7 @@ def test_a_notebook_prints_its_stored_output(path, capsys, monkeypatch):
     # An assignment's first cell extends it.
     monkeypatch.syspath_prepend(".")
     variables = {"__name__": "__main__"}
-    for cell in code_cells(path):
-        exec(compile("".join(cell["source"]), cell["id"], "exec"), variables)
+    for cell in code_cells(path.read_bytes()):
+        exec(compile(cell["source"], cell["id"], "exec"), variables)
         stored = "".join("".join(output.get("text", "")) for output in cell["outputs"])
         assert capsys.readouterr().out == stored or path.stem in OTHER_DRAWS, cell["id"]

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-import nbformat
-
 from dpgen import __version__
 from tools import ROOT
+from tools.cells import code_cells
 
 HERE = Path(__file__).resolve().parent
 STUDENT_ASSIGNMENTS = ROOT / "assignments" / "release"
@@ -26,8 +25,7 @@ def is_derivation(notebook: Path) -> bool:
 
 def needs_local_install(notebook: Path) -> bool:
     """The diamonds table comes with plotnine, which Pyodide does not have."""
-    cells = nbformat.read(notebook, as_version=4).cells
-    return any("diamonds(" in cell.source for cell in cells if cell.cell_type == "code")
+    return any("diamonds(" in cell["source"] for cell in code_cells(notebook.read_bytes()))
 
 
 def student_notebooks() -> list[Path]:
