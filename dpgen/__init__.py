@@ -11,6 +11,7 @@ __version__ = "0.2.0"
 
 _HOMES = {
     "bounds": "bounds",
+    "guarantees": "guarantees",
     "Certificate": "certificate",
     "certify": "certificate",
     "kl_lower": "divergence",
@@ -39,6 +40,7 @@ def __dir__() -> list[str]:
 if TYPE_CHECKING:
     from dpgen import bounds as bounds
     from dpgen import gibbs as gibbs
+    from dpgen import guarantees as guarantees
     from dpgen.certificate import Certificate as Certificate
     from dpgen.certificate import certify as certify
     from dpgen.divergence import kl_lower as kl_lower

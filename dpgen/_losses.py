@@ -39,7 +39,9 @@ def blocks(losses: NDArray[Any]) -> Iterator[NDArray[Any]]:
 
 def first_fraction(losses: NDArray[Any]) -> float | None:
     """The first loss that is neither 0 nor 1, if there is one."""
-    for block in blocks(losses):
+    if losses.dtype.kind != "f":
+        return None
+    for block in blocks(losses.reshape(-1)):
         fractions = block[(block > 0) & (block < 1)]
         if fractions.size:
             return float(fractions[0])

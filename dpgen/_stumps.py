@@ -47,7 +47,7 @@ class Cells(NamedTuple):
         mass = np.bincount(self.errors, weights=self.masses, minlength=self.n + 1)
         mass = mass + mass[::-1]
         counts = np.flatnonzero(mass > 0)
-        return counts, np.exp(-gibbs._penalties(counts / self.n, gamma)) * mass[counts]
+        return counts, np.exp(-gibbs.penalties(counts / self.n, gamma)) * mass[counts]
 
     def total_weight(self, gamma: float) -> tuple[float, float]:
         """The feature's weight as a pair (r, w) that stands for w * exp(-gamma * r)."""

@@ -7,23 +7,12 @@ import textwrap
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from dpgen import _checks, _losses, _printing, bounds
+from dpgen import _checks, _losses, _printing, guarantees
+from dpgen.bounds import _methods
 
 __all__ = ["Certificate", "certify"]
-
-_METHODS = {
-    "binomial": "shifted binomial",
-    "betting": "betting",
-    "kl": "shifted kl",
-    "hoeffding": "paper's Hoeffding",
-    "chernoff": "paper's Chernoff",
-    "bennett": "paper's Bennett",
-    "transferred": "transferred binomial",
-}
-_NEIGHBORS = {"replace": "replacing one row", "add-remove": "adding or removing one row"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,14 +74,12 @@ class Certificate:
         text = [f"With {_printing.percent(self.confidence)} confidence, the true risk is {extent}."]
         if self.vacuous:
             text.append("This certificate is vacuous: it rules out next to nothing.")
-        epsilon = _printing.down(self.epsilon, 6)
-        if self.neighbors == "add-remove":
-            epsilon += f" ({_printing.down(2 * self.epsilon, 6)} for a replacement)"
+        known = _methods.METHODS.get(self.method)
         text.append(
             f"The training risk is {self.risk:.4g} on {self.n:,} row{'s' * (self.n != 1)}, and the"
-            f" interval is the {_METHODS.get(self.method, self.method)} bound. It assumes i.i.d."
-            f" rows and pure differential privacy (delta = 0) for {_NEIGHBORS[self.neighbors]},"
-            f" with epsilon = {epsilon} covering all training, tuning and preprocessing."
+            f" interval is the {known.title if known else self.method} bound. It assumes i.i.d."
+            f" rows and {guarantees.Pure(self.epsilon, self.neighbors)} covering all training,"
+            " tuning and preprocessing."
         )
         return [*text, self.note] if self.note else text
 
@@ -140,58 +127,29 @@ def certify(
     (delta = 0) for replacing one row, with epsilon = 0.05 covering all
     training, tuning and preprocessing.
     """
-    epsilon = float(_checks.non_negative("epsilon", _checks.single("epsilon", epsilon)))
+    privacy = guarantees.Pure(epsilon, neighbors)
     confidence = float(_checks.confidence(_checks.single("confidence", confidence)))
     _checks.choice("side", side, ["both", "upper"])
-    _checks.choice("neighbors", neighbors, _NEIGHBORS)
     rows = _losses.read(losses)
+    bound = _methods.choose(method, zero_one=rows.dtype.kind != "f")
 
     note = ""
-    if method is None:
-        method = "betting" if rows.dtype.kind == "f" else "binomial"
-        if method == "betting" and _losses.first_fraction(rows) is None:
-            note = (
-                "These floats are all 0 or 1. If the loss can take no other value, booleans would"
-                " be tighter: they get the binomial bound."
-            )
-    _checks.choice("method", method, _METHODS)
-
-    total = float(rows.sum(dtype=np.float64))
-    replace_epsilon = 2 * epsilon if neighbors == "add-remove" else epsilon
-    low, high = _interval(method, rows, total, side, epsilon=replace_epsilon, confidence=confidence)
+    if method is None and bound.needs != "errors" and _losses.first_fraction(rows) is None:
+        note = (
+            "These floats are all 0 or 1. If the loss can take no other value, booleans would"
+            " be tighter: they get the binomial bound."
+        )
+    sample = bound.observed(rows)
+    low, high = bound.interval(sample, bound.terms(privacy, confidence, side))
     return Certificate(
-        low=low if side == "both" else 0.0,
+        low=low,
         high=high,
-        risk=total / rows.size,
+        risk=sample.risk,
         n=rows.size,
-        epsilon=epsilon,
+        epsilon=privacy.epsilon,
         confidence=confidence,
-        method=method,
+        method=bound.name,
         side=side,
         neighbors=neighbors,
         note=note,
     )
-
-
-def _interval(
-    method: str, losses: NDArray[Any], total: float, side: str, **setting: float
-) -> bounds.Interval:
-    n = losses.size
-    risk = total / n
-    match method:
-        case "betting":
-            return bounds._betting_on(losses, side=side, **setting)
-        case "binomial" | "transferred":
-            if losses.dtype.kind == "f" and (loss := _losses.first_fraction(losses)) is not None:
-                raise ValueError(f"losses must be 0 or 1 for method={method!r}, got {loss}")
-            if method == "transferred":
-                return bounds.transferred(total, n=n, **setting)
-            return bounds.binomial(total, n=n, side=side, **setting)
-        case "kl":
-            return bounds.kl(risk, n=n, side=side, **setting)
-        case "bennett":
-            if n < 2:
-                raise ValueError(f"losses must have at least 2 rows for method='bennett', got {n}")
-            squares = sum(np.sum((b.astype(float) - risk) ** 2) for b in _losses.blocks(losses))
-            return bounds.bennett(risk, squares / (n - 1), n=n, **setting)
-    return getattr(bounds, method)(risk, n=n, **setting)

@@ -70,10 +70,11 @@ def shift(p: ArrayLike, by: ArrayLike) -> Any:
     0.5
     """
     p, by = _checks.broadcast(p=_checks.unit("p", p), by=_checks.real("by", by))
-    return _checks.plain(np.where(by == 0, p, _shift_log_odds(logit(p), by)))
+    return _checks.plain(np.where(by == 0, p, shift_log_odds(logit(p), by)))
 
 
-def _shift_log_odds(log_odds: Floats, by: Floats) -> Floats:
+def shift_log_odds(log_odds: Floats, by: Floats) -> Floats:
+    """`shift` for a probability that is given by its log-odds."""
     # A finite shift saturates just as well, and cannot meet infinite log-odds as inf - inf.
     return expit(log_odds + np.clip(by, -1e4, 1e4))
 
@@ -96,10 +97,11 @@ def _upper(q: Floats, c: Floats) -> Floats:
 
 
 def _lower(q: Floats, c: Floats) -> Floats:
-    return _rounded_down(q * np.exp(-_decay(1 - q, q, c)), _PAD)
+    return rounded_down(q * np.exp(-_decay(1 - q, q, c)), _PAD)
 
 
-def _rounded_down(p: Floats, pad: float) -> Floats:
+def rounded_down(p: Floats, pad: float) -> Floats:
+    """`p` lowered by the fraction `pad`."""
     # Subnormal floats are too coarse for a relative pad to move them.
     return np.where(p < 1e-300, 0.0, p * (1 - pad))
 

@@ -53,7 +53,7 @@ def posterior(risks: ArrayLike, *, gamma: float, prior: ArrayLike | None = None)
 
     allowed = prior > 0
     log_weights = np.full_like(risks, -np.inf)
-    log_weights[allowed] = np.log(prior[allowed]) - _penalties(risks[allowed], gamma)
+    log_weights[allowed] = np.log(prior[allowed]) - penalties(risks[allowed], gamma)
     weights = np.exp(log_weights - log_weights.max())
     return weights / weights.sum()
 
@@ -255,7 +255,7 @@ def select(
     return Selection(chosen, certificate)
 
 
-def _penalties(risks: Floats, gamma: float) -> Floats:
+def penalties(risks: Floats, gamma: float) -> Floats:
     """gamma times each risk's excess over the least.
 
     Subtracting first keeps a huge gamma from rounding the log prior away, and from making 0 * inf.

@@ -3,13 +3,11 @@
 import math
 from collections.abc import Callable
 
-from dpgen import _checks, _printing, bounds
+from dpgen import _checks, _printing, guarantees
+from dpgen.bounds import _methods
 
 __all__ = ["Unreachable", "largest_epsilon", "smallest_n"]
 
-# Betting is absent because it depends on every loss, which a plan does not have. The transferred
-# bound is absent because more rows can widen it, so no n is enough for every larger one.
-_METHODS = ["kl", "binomial", "hoeffding", "chernoff", "bennett"]
 _MOST_ROWS = 10**15
 
 
@@ -59,7 +57,7 @@ def smallest_n(
             f" a margin of {_printing.up(best - risk)}. Lower epsilon or accept a wider margin."
         )
     # The bisect module counts in machine words, which in a browser end at 2**31.
-    fewest, enough = (2 if method == "bennett" else 1), _MOST_ROWS + 1
+    fewest, enough = _methods.METHODS[method].fewest_rows, _MOST_ROWS + 1
     while fewest < enough:
         middle = (fewest + enough) // 2
         reaches = high(middle, epsilon) <= target
@@ -116,20 +114,10 @@ def _goal(
     risk = float(_checks.unit("risk", _checks.single("risk", risk)))
     confidence = _checks.single("confidence", confidence)
     _checks.choice("side", side, ["both", "upper"])
-    _checks.choice("method", method, _METHODS)
+    bound = _methods.choose(method, zero_one=False, planning=True)
 
     def high(n: float, epsilon: float) -> float:
-        match method:
-            case "kl":
-                return bounds.kl(risk, n=n, epsilon=epsilon, confidence=confidence, side=side).high
-            case "binomial":
-                size, privacy, beta = bounds._setting(n, epsilon, confidence)
-                return bounds._binomial(risk * size, size, privacy, beta, side).high
-            case "bennett":
-                variance = risk * (1 - risk) * n / (_checks.count("n", n, minimum=2) - 1)
-                return bounds.bennett(
-                    risk, variance, n=n, epsilon=epsilon, confidence=confidence
-                ).high
-        return getattr(bounds, method)(risk, n=n, epsilon=epsilon, confidence=confidence).high
+        terms = bound.terms(guarantees.Pure(epsilon), confidence, side)
+        return bound.interval(bound.planned(risk, n), terms).high
 
     return high, risk + margin

@@ -7,7 +7,8 @@ import oracle
 import pytest
 from oracle import expit, mp, mpf
 
-from dpgen import _betting, _clopper_pearson, bounds
+from dpgen import bounds
+from dpgen.bounds import _betting, _clopper_pearson
 
 SIZES = [1, 2, 1000, 10**6, 10**12]
 EPSILONS = [0, 1e-6, 0.1, 30, 1000]

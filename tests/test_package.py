@@ -1,5 +1,6 @@
 """The package as a user gets it: installed elsewhere, with numpy and scipy alone."""
 
+import ast
 import doctest
 import os
 import pydoc
@@ -101,3 +102,27 @@ def test_help_does_not_spell_out_arraylike(module):
 def test_help_shows_arraylike_by_name():
     shown = pydoc.render_doc(dpgen.certify, renderer=pydoc.plaintext)
     assert re.search("losses: '?ArrayLike'?,", shown)
+
+
+def borrowed_private_names(source):
+    """The private names that `source` takes from other modules of dpgen. A module may be one."""
+    nodes = list(ast.walk(ast.parse(source)))
+    modules, borrowed = set(), []
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("dpgen"):
+            folder = ROOT.joinpath(*node.module.split("."))
+            for name in (alias.name for alias in node.names):
+                if (folder / name).is_dir() or (folder / f"{name}.py").exists():
+                    modules.add(name)
+                else:
+                    borrowed.append(name)
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    borrowed += [node.attr for node in attributes if ast.unparse(node.value) in modules]
+    return [name for name in borrowed if re.match("_[^_]", name)]
+
+
+def test_no_module_uses_a_private_name_of_another():
+    guilty = "from dpgen import _checks, gibbs\nfrom dpgen.gibbs import _a\ngibbs._b, _checks.real"
+    assert borrowed_private_names(guilty) == ["_a", "_b"]
+    sources = {path: path.read_text("utf-8") for path in ROOT.glob("dpgen/**/*.py")}
+    assert {p: names for p, s in sources.items() if (names := borrowed_private_names(s))} == {}

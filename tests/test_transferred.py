@@ -8,7 +8,8 @@ import pytest
 from oracle import mp, mpf
 from scipy.stats import binom, norm
 
-from dpgen import _clopper_pearson, bounds, certify, gibbs, kl_upper, shift
+from dpgen import bounds, certify, gibbs, kl_upper, shift
+from dpgen.bounds import _clopper_pearson
 
 
 @pytest.mark.parametrize(
