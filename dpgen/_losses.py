@@ -13,23 +13,22 @@ _BLOCK = 2**16
 
 def read(losses: ArrayLike) -> NDArray[Any]:
     """One loss per row, in [0, 1], as a vector of the input's own kind: bool, integer or float."""
-    array = _vector(losses)
-    if np.ma.is_masked(losses):
-        raise _missing(np.asarray(np.ma.asarray(losses).mask), "a masked entry")
-    if array.dtype == object:
-        array = _unboxed(array)
-    if array.dtype.kind not in "biuf":
-        raise TypeError(f"losses must be numbers or booleans, got {reprlib.repr(losses)}")
-    smallest, largest = array.min(), array.max()
-    if np.isnan(smallest):
-        raise _missing(np.isnan(array), "NaN")
-    if smallest < 0 or largest > 1:
-        position = int(np.argmax((array < 0) | (array > 1)))
+    return _checked(_vector(losses), losses)
+
+
+def read_table(losses: ArrayLike) -> NDArray[Any]:
+    """Like `read`, for several candidates' losses on the same rows. They share one kind."""
+    try:
+        table = np.asarray(losses)
+    except ValueError:
         raise ValueError(
-            f"losses must be in [0, 1], got {array[position]} at position {position}. "
-            + _range_hint(array)
+            "losses must score all candidates on the same rows, got ragged lists"
+        ) from None
+    if table.ndim != 2 or table.size == 0:
+        raise ValueError(
+            f"losses must have shape (candidates, rows), neither 0, got shape {table.shape}"
         )
-    return array
+    return _checked(table, losses)
 
 
 def blocks(losses: NDArray[Any]) -> Iterator[NDArray[Any]]:
@@ -46,6 +45,30 @@ def first_fraction(losses: NDArray[Any]) -> float | None:
         if fractions.size:
             return float(fractions[0])
     return None
+
+
+def _checked(array: NDArray[Any], given: ArrayLike) -> NDArray[Any]:
+    if np.ma.is_masked(given):
+        raise _missing(np.asarray(np.ma.asarray(given).mask).reshape(array.shape), "a masked entry")
+    if array.dtype == object:
+        array = _unboxed(array)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"losses must be numbers or booleans, got {reprlib.repr(given)}")
+    smallest, largest = array.min(), array.max()
+    if np.isnan(smallest):
+        raise _missing(np.isnan(array), "NaN")
+    if smallest < 0 or largest > 1:
+        outside = (array < 0) | (array > 1)
+        raise ValueError(
+            f"losses must be in [0, 1], got {array[outside][0]} at position {_first(outside)}. "
+            + _range_hint(array)
+        )
+    return array
+
+
+def _first(mask: NDArray[np.bool_]) -> str:
+    position = tuple(map(int, np.unravel_index(mask.argmax(), mask.shape)))
+    return str(position if mask.ndim > 1 else position[0])
 
 
 def _vector(losses: ArrayLike) -> NDArray[Any]:
@@ -74,10 +97,10 @@ def _vector(losses: ArrayLike) -> NDArray[Any]:
 
 def _unboxed(array: NDArray[Any]) -> NDArray[Any]:
     """Python objects as a numeric array, which is of integers only if every one of them is."""
-    missing = np.array([item is None or repr(item) == "<NA>" for item in array])
+    missing = np.array([item is None or repr(item) == "<NA>" for item in array.flat])
     if missing.any():
-        raise _missing(missing, repr(array[missing.argmax()]))
-    if all(isinstance(item, numbers.Real | np.bool_) for item in array):
+        raise _missing(missing.reshape(array.shape), repr(array.flat[missing.argmax()]))
+    if all(isinstance(item, numbers.Real | np.bool_) for item in array.flat):
         unboxed = np.array(array.tolist())
         return unboxed.astype(float) if unboxed.dtype == object else unboxed
     return array
@@ -85,7 +108,7 @@ def _unboxed(array: NDArray[Any]) -> NDArray[Any]:
 
 def _missing(mask: NDArray[np.bool_], what: str) -> ValueError:
     return ValueError(
-        f"losses must have no missing values, got {what} at position {mask.argmax()} "
+        f"losses must have no missing values, got {what} at position {_first(mask)} "
         f"({mask.sum()} of {mask.size} are missing). Dropping rows can bias the bound: "
         "define the loss to be 1 wherever it cannot be computed."
     )

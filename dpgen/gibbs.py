@@ -10,11 +10,11 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from dpgen import _checks
+from dpgen import _checks, _losses
 from dpgen._checks import Floats
-from dpgen.bounds import Interval
+from dpgen.bounds import Interval, _methods
 from dpgen.certificate import Certificate, certify
 from dpgen.divergence import kl_lower, kl_upper
 
@@ -245,7 +245,9 @@ def select(
     >>> print(chosen, f"{certificate.low:.3f} {certificate.high:.3f}")
     1 0.089 0.115
     """
-    losses = _loss_table(losses, method)
+    losses = _losses.read_table(losses)
+    # Every candidate is checked, so that whether the call raises does not depend on the draw.
+    _methods.choose(method, zero_one=losses.dtype.kind != "f").check(losses)
     epsilon = _checks.single("epsilon", epsilon)
     gamma = to_gamma(epsilon, n=losses.shape[1])
     chosen = draw(losses.mean(axis=1, dtype=float), gamma=gamma, prior=prior, rng=rng)
@@ -262,29 +264,6 @@ def penalties(risks: Floats, gamma: float) -> Floats:
     """
     excess = risks - risks.min()
     return np.multiply(gamma, excess, out=excess, where=excess > 0)
-
-
-def _loss_table(losses: ArrayLike, method: str | None) -> NDArray[Any]:
-    """The losses in their own type, from which `certify` chooses its method.
-
-    Every candidate is checked, so that whether the call raises does not depend on the draw.
-    """
-    try:
-        table = np.asarray(losses)
-    except ValueError:
-        raise ValueError(
-            "losses must score all candidates on the same rows, got ragged lists"
-        ) from None
-    if table.ndim != 2 or table.size == 0:
-        raise ValueError(
-            f"losses must have shape (candidates, rows), neither 0, got shape {table.shape}"
-        )
-    # Booleans need no check, and as floats they would take eight times the memory.
-    if table.dtype != bool or np.ma.is_masked(losses):
-        values = _checks.unit("losses", losses)
-        if method in ("binomial", "transferred"):
-            _checks.require("losses", values, values % 1 == 0, f"0 or 1 for method={method!r}")
-    return table
 
 
 def _per_candidate(name: str, values: Floats, candidates: int | None = None) -> Floats:

@@ -143,6 +143,7 @@ def test_select_is_one_draw_and_the_certificate_of_what_it_drew():
             "binomial",
         ),
         ([[0, 0], [0.5, 1]], None, "betting"),
+        (np.array([[0, 0], [0.5, 1]], dtype=object), None, "betting"),
         ([[0, 0], [0, 1]], "kl", "kl"),
     ],
 )
@@ -181,8 +182,17 @@ def test_selection_covers_where_a_test_set_interval_does_not():
         (lambda: gibbs.bound(0.1, n=9, gamma=1, side="lower"), "side .* got 'lower'"),
         (lambda: gibbs.select([0, 1], epsilon=1), r"losses .* got shape \(2,\)"),
         (lambda: gibbs.select([[]], epsilon=1), r"losses .* got shape \(1, 0\)"),
-        (lambda: gibbs.select([[0, 0], [0, 2]], epsilon=99), "losses .* got 2"),
-        (lambda: gibbs.select([[0, 0], [0, math.nan]], epsilon=99), "losses .* got nan"),
+        (lambda: gibbs.select([[0, 0], [0, 2]], epsilon=99), r"got 2 at position \(1, 1\). Use a"),
+        (
+            lambda: gibbs.select([[0, 0], [0, math.nan]], epsilon=99),
+            r"got NaN at position \(1, 1\)",
+        ),
+        (lambda: gibbs.select([[0, 0], [None, 1]], epsilon=99), r"got None at position \(1, 0\)"),
+        (lambda: gibbs.select([[0.1, 0.2], [0.1, 2.3]], epsilon=99), "look like log-loss"),
+        (
+            lambda: gibbs.select(np.ma.array(np.eye(2), mask=[[0, 0], [1, 0]]), epsilon=99),
+            r"got a masked entry at position \(1, 0\)",
+        ),
         (lambda: gibbs.select([[0, 0], [0]], epsilon=1), "losses .* same rows"),
         (
             lambda: gibbs.select([[0, 0], [1, 0.5]], epsilon=99, method="binomial"),
