@@ -89,6 +89,13 @@ def confidence(value: ArrayLike) -> Floats:
     return array
 
 
+def delta(value: ArrayLike) -> Floats:
+    """The deltas of approximate privacy, in [0, 1)."""
+    array = real("delta", value)
+    require("delta", array, (array >= 0) & (array < 1), "in [0, 1)")
+    return array
+
+
 def choice(name: str, value: object, options: Collection[str]) -> str:
     """One of a few named options."""
     if not isinstance(value, str) or value not in options:

@@ -8,6 +8,7 @@ EXTRAS = {
     "proof": {"sympy": "sympy>=1.13"},
     "plots": {"matplotlib": "matplotlib>=3.8"},
     "estimators": {"sklearn": "scikit-learn>=1.6"},
+    "dpsgd": {"dp_accounting": "dp-accounting>=0.6.0"},
     "diamonds": {"pandas": "pandas", "plotnine": "plotnine"},
     "progress": {"tqdm": "tqdm"},
 }

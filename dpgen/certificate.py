@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import dataclasses
 import html
+import math
 import textwrap
 from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from dpgen import _checks, _losses, _printing, guarantees
-from dpgen.bounds import _methods
+from dpgen import __version__, _checks, _losses, _printing, guarantees
+from dpgen.bounds import Point, _methods
 
 __all__ = ["Certificate", "certify"]
 
@@ -30,9 +32,14 @@ class Certificate:
         The mean training loss.
     n : int
         The number of rows.
-    epsilon : float
-        The privacy parameter as it was given, for the relation `neighbors`.
-    confidence, side, neighbors
+    epsilon, delta, neighbors
+        The privacy that the interval uses. They are as given, unless a whole `curve` was given.
+        Then they are the point on it that was chosen, which is for replacing a row.
+    curve : Guarantee or None
+        The guarantee, if it was more than one epsilon and delta.
+    point : Point or None
+        For a bound that allows a delta, what `dpgen.bounds.choose_point` chose.
+    confidence, side
         As given to `certify`.
     method : str
         The function of `dpgen.bounds` that gave the interval.
@@ -50,11 +57,45 @@ class Certificate:
     side: str = "both"
     neighbors: str = "replace"
     note: str = ""
+    delta: float = 0.0
+    curve: guarantees.Guarantee | None = None
+    point: Point | None = None
+
+    @property
+    def privacy(self) -> guarantees.Guarantee:
+        """The guarantee that the interval rests on, however it was given."""
+        return self.curve or guarantees.stated(self.epsilon, self.delta, self.neighbors, None)
 
     @property
     def vacuous(self) -> bool:
         """Whether the interval covers 99% or more of [0, 1], and so says next to nothing."""
         return self.high - self.low >= 0.99
+
+    def to_dict(self) -> dict[str, Any]:
+        """The certificate as plain data for `json.dump`, such as for a model card.
+
+        It holds the interval unrounded, the `guarantee`, the `point` used, the `statement` as it
+        prints, what the library `cannot_see`, and the `dpgen_version`. JSON has no infinity, so an
+        infinite privacy parameter is the string "inf".
+
+        Examples
+        --------
+        >>> card = certify([0, 1], epsilon=1, delta=1e-5, neighbors="replace").to_dict()
+        >>> card["guarantee"]
+        {'kind': 'Approximate', 'epsilon': 1.0, 'delta': 1e-05, 'neighbors': 'replace'}
+        """
+        names = ["low", "high", "confidence", "side", "vacuous", "risk", "n", "method"]
+        privacy: Any = self.privacy
+        return _for_json(
+            {name: getattr(self, name) for name in names}
+            | {
+                "guarantee": {"kind": type(privacy).__name__, **dataclasses.asdict(privacy)},
+                "point": self.point and self.point._asdict(),
+                "statement": " ".join(self._text()),
+                "cannot_see": privacy.unseen,
+                "dpgen_version": __version__,
+            }
+        )
 
     def __str__(self) -> str:
         return "\n".join(textwrap.fill(text, 72, break_on_hyphens=False) for text in self._text())
@@ -74,45 +115,82 @@ class Certificate:
         text = [f"With {_printing.percent(self.confidence)} confidence, the true risk is {extent}."]
         if self.vacuous:
             text.append("This certificate is vacuous: it rules out next to nothing.")
-        known = _methods.METHODS.get(self.method)
-        text.append(
-            f"The training risk is {self.risk:.4g} on {self.n:,} row{'s' * (self.n != 1)}, and the"
-            f" interval is the {known.title if known else self.method} bound. It assumes i.i.d."
-            f" rows and {guarantees.Pure(self.epsilon, self.neighbors)} covering all training,"
-            " tuning and preprocessing."
-        )
+        text.append(self._basis())
+        if unseen := self.privacy.unseen:
+            listed = "; ".join(f"({i}) {fact}" for i, fact in enumerate(unseen, 1))
+            text.append(f"It also assumes, and cannot see, that {listed}.")
         return [*text, self.note] if self.note else text
+
+    def _basis(self) -> str:
+        known = _methods.METHODS.get(self.method)
+        title = known.title if known else self.method
+        measured = (
+            f"{self.risk:.4g} on {self.n:,} row{'s' * (self.n != 1)}, and the interval is the"
+        )
+        if self.privacy.pure_epsilon == 0:
+            return (
+                f"The risk on the test set is {measured} {title.removeprefix('shifted ')} bound. It"
+                " assumes i.i.d. rows that played no part in fitting, tuning or choosing the model."
+            )
+        basis = (
+            f"The training risk is {measured} {title} bound. It assumes i.i.d. rows and"
+            f" {self.privacy} covering all training, tuning and preprocessing."
+        )
+        if self.curve:
+            basis += (
+                f" It uses epsilon = {self.epsilon:.3g} and delta = {self.delta:.3g} for replacing"
+                " one row, a point of that privacy curve that was chosen without the losses."
+            )
+        return basis
+
+
+def _for_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _for_json(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return list(value)
+    return "inf" if value == math.inf else value
 
 
 def certify(
     losses: ArrayLike,
     *,
-    epsilon: float,
+    epsilon: float | None = None,
+    delta: float | None = None,
+    privacy: guarantees.Guarantee | None = None,
     confidence: float = 0.95,
     side: str = "both",
     method: str | None = None,
-    neighbors: str = "replace",
+    neighbors: str | None = None,
 ) -> Certificate:
     """Bound the true risk of a differentially private model from its training losses.
 
     Parameters
     ----------
-    losses : list, array or Series
+    losses : list, array, Series or tensor
         The model's loss on each of its i.i.d. training rows, in [0, 1].
     epsilon : float
-        The learner's pure-DP parameter, covering every use of those rows. Use 0 for a test set
+        The learner's privacy parameter, covering every use of those rows. Use 0 for a test set
         that played no part in choosing the model.
+    delta : float, optional
+        The delta that goes with `epsilon`, in [0, 1). Unless it is 0, `neighbors` is required.
+    privacy : Guarantee
+        One of `dpgen.guarantees`, in place of `epsilon`, `delta` and `neighbors`. A whole curve,
+        such as DP-SGD's, usually gives a narrower interval than the pair reported for it.
     confidence : float
         Strictly between 0 and 1.
     side : {"both", "upper"}
         An interval, or a slightly lower `high` with `low` equal to 0.
     method : str, optional
-        One of "binomial", "betting", "kl", "hoeffding", "chernoff", "bennett" and "transferred".
-        By default, boolean and integer losses get "binomial" and floats get "betting". The type
-        decides and the values never do, because choosing after looking voids the guarantee. Name
-        the method if the type itself depends on the data, as it can in a column read from a file.
+        For pure privacy, one of "binomial", "betting", "kl", "hoeffding", "chernoff", "bennett"
+        and "transferred". For any guarantee, "approximate" or "approximate_mean". By default,
+        boolean and integer losses get "binomial" and floats get "betting"; with a delta they get
+        "approximate" and "approximate_mean". The type decides and the values never do, because
+        choosing after looking voids the guarantee. Name the method if the type itself depends on
+        the data, as it can in a column read from a file.
     neighbors : {"replace", "add-remove"}
-        The relation for which `epsilon` holds. "add-remove" doubles it.
+        The relation for which `epsilon` and `delta` hold. Without a delta it is "replace" by
+        default. "add-remove", which is what Opacus reports, doubles `epsilon`.
 
     Returns
     -------
@@ -126,30 +204,44 @@ def certify(
     binomial bound. It assumes i.i.d. rows and pure differential privacy
     (delta = 0) for replacing one row, with epsilon = 0.05 covering all
     training, tuning and preprocessing.
+    >>> privacy = guarantees.Gaussian(0.1, neighbors="replace")
+    >>> round(certify([True] * 100 + [False] * 900, privacy=privacy, side="upper").high, 3)
+    0.149
     """
-    privacy = guarantees.Pure(epsilon, neighbors)
+    privacy = guarantees.stated(epsilon, delta, neighbors, privacy)
     confidence = float(_checks.confidence(_checks.single("confidence", confidence)))
     _checks.choice("side", side, ["both", "upper"])
     rows = _losses.read(losses)
-    bound = _methods.choose(method, zero_one=rows.dtype.kind != "f")
+    privacy.check_rows(rows.size)
+    pure = privacy.pure_epsilon is not None
+    bound = _methods.choose(method, zero_one=rows.dtype.kind != "f", pure=pure)
+    terms = bound.terms(privacy, rows.size, confidence, side)
+    sample = bound.observed(rows)
+    low, high = bound.interval(sample, terms)
 
     note = ""
-    if method is None and bound.needs != "errors" and _losses.first_fraction(rows) is None:
+    if terms.point and terms.point.delta >= 1 - confidence:
+        note = "Delta for replacing a row must be well below 1 - confidence to certify anything."
+    elif method is None and bound.needs != "errors" and _losses.first_fraction(rows) is None:
         note = (
-            "These floats are all 0 or 1. If the loss can take no other value, booleans would"
-            " be tighter: they get the binomial bound."
+            "These floats are all 0 or 1. If the loss can take no other value, booleans would be"
+            f" tighter: they get the {_methods.choose(None, zero_one=True, pure=pure).name} bound."
         )
-    sample = bound.observed(rows)
-    low, high = bound.interval(sample, bound.terms(privacy, confidence, side))
+    used: dict[str, Any]
+    if isinstance(privacy, guarantees.Pure | guarantees.Approximate):
+        used = dataclasses.asdict(privacy)
+    else:
+        chosen = terms.point.delta if terms.point else 0.0
+        used = {"epsilon": terms.epsilon, "delta": chosen, "curve": privacy}
     return Certificate(
         low=low,
         high=high,
         risk=sample.risk,
         n=rows.size,
-        epsilon=privacy.epsilon,
         confidence=confidence,
         method=bound.name,
         side=side,
-        neighbors=neighbors,
         note=note,
+        point=terms.point,
+        **used,
     )

@@ -1,41 +1,361 @@
-"""What a learner promises."""
+"""What a learner promises, as a value to give to `certify` or a planner.
+
+A guarantee is a curve: for each epsilon, a delta with which the learner is (epsilon, delta)-DP for
+replacing a row. `neighbors` says which relation your own figures are for, "replace" or
+"add-remove". Every parameter must be fixed before the rows are seen.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+import reprlib
+from abc import ABC, abstractmethod
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar
 
-from dpgen import _checks, _printing
+import numpy as np
+from numpy.typing import ArrayLike
 
-__all__ = ["Guarantee", "Pure"]
+from dpgen import _checks, _curves, _opacus, _printing
+from dpgen._checks import Floats
+
+__all__ = ["DPSGD", "Approximate", "Concentrated", "Gaussian", "Guarantee", "Pure"]
 
 _NEIGHBORS = {"replace": "replacing one row", "add-remove": "adding or removing one row"}
+# Steps of 2%, from below the sampling error of 1e15 rows to where every bound is 1.
+_EPSILONS = np.append(0, np.geomspace(1e-8, 50, 1128))
+
+
+class Guarantee(ABC):
+    """What every guarantee offers. Each one prints as the words that a certificate uses for it."""
+
+    #: What must be true of the training for the curve to hold, and cannot be read from it.
+    unseen: ClassVar[tuple[str, ...]] = ()
+
+    def delta_at(self, epsilon: ArrayLike) -> Any:
+        """The curve, rounded up. It is for replacing a row, whatever `neighbors` is."""
+        return _checks.plain(self._delta_at(_checks.non_negative("epsilon", epsilon)))
+
+    @property
+    def pure_epsilon(self) -> float | None:
+        """Epsilon for replacing a row if the guarantee needs no delta, and otherwise None."""
+        return None
+
+    def points(self) -> tuple[Floats, Floats]:
+        """The epsilons and deltas among which a bound chooses."""
+        return _EPSILONS.copy(), self._delta_at(_EPSILONS)
+
+    def check_rows(self, n: int) -> None:  # noqa: B027
+        """Refuse `n` losses, if the learner is known to have had another number of rows."""
+
+    @abstractmethod
+    def _delta_at(self, epsilon: Floats) -> Floats: ...
+
+    def _keep(self, **checked: object) -> None:
+        vars(self).update(checked)
+
+
+class _Pair(Guarantee):
+    """A guarantee that is one point. We use nothing of it below its epsilon."""
+
+    @abstractmethod
+    def _point(self) -> tuple[float, float]: ...
+
+    @property
+    def pure_epsilon(self) -> float | None:
+        epsilon, delta = self._point()
+        return None if delta else epsilon
+
+    def points(self) -> tuple[Floats, Floats]:
+        epsilon, delta = self._point()
+        return np.array([epsilon]), np.array([delta])
+
+    def _delta_at(self, epsilon: Floats) -> Floats:
+        least, delta = self._point()
+        return np.where(epsilon >= least, delta, 1.0)
 
 
 @dataclass(frozen=True)
-class Pure:
-    """Pure differential privacy."""
+class Pure(_Pair):
+    """Pure differential privacy, with delta = 0. "add-remove" doubles `epsilon`."""
 
     epsilon: float
     neighbors: str = "replace"
 
     def __post_init__(self) -> None:
-        epsilon = _checks.non_negative("epsilon", _checks.single("epsilon", self.epsilon))
-        object.__setattr__(self, "epsilon", float(epsilon))
+        self._keep(epsilon=_level("epsilon", self.epsilon))
         _checks.choice("neighbors", self.neighbors, _NEIGHBORS)
 
-    @property
-    def pure_epsilon(self) -> float:
-        """Epsilon for replacing a row."""
-        return 2 * self.epsilon if self.neighbors == "add-remove" else self.epsilon
+    def _point(self) -> tuple[float, float]:
+        return _steps(self.neighbors) * self.epsilon, 0.0
 
     def __str__(self) -> str:
-        epsilon = _printing.down(self.epsilon, 6)
-        if self.neighbors == "add-remove":
-            epsilon += f" ({_printing.down(self.pure_epsilon, 6)} for a replacement)"
-        return (
-            f"pure differential privacy (delta = 0) for {_NEIGHBORS[self.neighbors]},"
-            f" with epsilon = {epsilon}"
+        given, replaced = _shown(self.epsilon), _shown(self._point()[0])
+        name = "pure differential privacy (delta = 0)"
+        return _words(name, self.neighbors, f"epsilon = {given}", replaced)
+
+
+@dataclass(frozen=True)
+class Approximate(_Pair):
+    """(`epsilon`, `delta`)-differential privacy, with `delta` in [0, 1).
+
+    "add-remove" doubles `epsilon`, and multiplies `delta` by ``1 + exp(epsilon)``.
+
+    Examples
+    --------
+    >>> Approximate(1, 1e-5, neighbors="add-remove").delta_at([1, 2]).round(7)
+    array([1.00e+00, 3.72e-05])
+    """
+
+    epsilon: float
+    delta: float
+    _: KW_ONLY
+    neighbors: str
+
+    def __post_init__(self) -> None:
+        delta = float(_checks.delta(_checks.single("delta", self.delta)))
+        self._keep(epsilon=_level("epsilon", self.epsilon), delta=delta)
+        _check_stated(self.neighbors)
+
+    def _point(self) -> tuple[float, float]:
+        if self.neighbors == "replace" or not self.delta:
+            return _steps(self.neighbors) * self.epsilon, self.delta
+        log_delta = math.log(self.delta) + np.logaddexp(0, self.epsilon) + 1e-12
+        return 2 * self.epsilon, max(math.exp(min(log_delta, 0)), _curves.LEAST_DELTA)
+
+    def __str__(self) -> str:
+        given = f"epsilon = {_shown(self.epsilon)} and delta = {_shown(self.delta)}"
+        replaced = " and ".join(map(_shown, self._point()))
+        return _words("differential privacy", self.neighbors, given, replaced)
+
+
+@dataclass(frozen=True)
+class Gaussian(Guarantee):
+    """Gaussian differential privacy: as private as one draw from N(0, 1) against N(`mu`, 1).
+
+    Gaussian noise of deviation s on a statistic of sensitivity D has ``mu = D / s``, and the
+    squares of `mu` add up over steps. "add-remove" doubles `mu`. A `mu` from the central limit
+    theorem, such as that of Opacus's "gdp" accountant, is an estimate and no guarantee.
+
+    Examples
+    --------
+    >>> round(Gaussian(0.5, neighbors="replace").delta_at(1), 5)
+    0.00683
+    """
+
+    mu: float
+    _: KW_ONLY
+    neighbors: str
+
+    def __post_init__(self) -> None:
+        self._keep(mu=_level("mu", self.mu))
+        _check_stated(self.neighbors)
+
+    @property
+    def pure_epsilon(self) -> float | None:
+        return None if self.mu else 0.0
+
+    def _delta_at(self, epsilon: Floats) -> Floats:
+        return _curves.gaussian(_steps(self.neighbors) * self.mu, epsilon)
+
+    def __str__(self) -> str:
+        given, replaced = f"mu = {_shown(self.mu)}", _shown(2 * self.mu)
+        return _words("Gaussian differential privacy", self.neighbors, given, replaced)
+
+
+@dataclass(frozen=True)
+class Concentrated(Guarantee):
+    """Zero-concentrated differential privacy (zCDP). "add-remove" multiplies `rho` by 4.
+
+    Examples
+    --------
+    >>> round(Concentrated(0.125, neighbors="replace").delta_at(1), 4)
+    0.018
+    """
+
+    rho: float
+    _: KW_ONLY
+    neighbors: str
+
+    def __post_init__(self) -> None:
+        self._keep(rho=_level("rho", self.rho))
+        _check_stated(self.neighbors)
+
+    @property
+    def pure_epsilon(self) -> float | None:
+        return None if self.rho else 0.0
+
+    def _delta_at(self, epsilon: Floats) -> Floats:
+        return _curves.concentrated(_steps(self.neighbors) ** 2 * self.rho, epsilon)
+
+    def __str__(self) -> str:
+        given, replaced = f"rho = {_shown(self.rho)}", _shown(4 * self.rho)
+        return _words("zero-concentrated differential privacy", self.neighbors, given, replaced)
+
+
+@dataclass(frozen=True)
+class DPSGD(Guarantee):
+    """DP-SGD with Poisson sampling. Its curve needs the ``dpsgd`` extra, Google's dp-accounting.
+
+    The accountant works with replacements directly, so there is no `neighbors` to give. For a
+    schedule of several stages, give a sequence for each argument that varies.
+
+    Parameters
+    ----------
+    noise_multiplier : float or sequence
+        The deviation of the noise on the summed gradients, over the clipping norm.
+    sample_rate : float or sequence
+        The probability that a row joins a batch: the expected batch size over the number of rows.
+    steps : int or sequence
+        The number of batches, at most 1e7 in all. With early stopping, give the planned maximum.
+    rows : int, optional
+        The number of training rows. `certify` then refuses any other number of losses.
+
+    Notes
+    -----
+    With more than 32 different stages, the multipliers are rounded down by up to 1% so that stages
+    merge. With a multiplier below 0.05 the curve is 1, and certifies nothing.
+
+    Examples
+    --------
+    >>> print(DPSGD(1.5, 0.01, 1000))
+    DP-SGD (noise multiplier 1.5, sample rate 0.01, 1,000 steps)
+    >>> print(DPSGD([2, 1.5], 0.01, [600, 400]))
+    DP-SGD (2 stages, noise multiplier 1.5 to 2, sample rate 0.01, 1,000 steps)
+    """
+
+    noise_multiplier: Any
+    sample_rate: Any
+    steps: Any
+    _: KW_ONLY
+    rows: int | None = field(default=None, compare=False)
+
+    unseen = (
+        "every batch was Poisson-sampled, and not cut from a shuffled data set",
+        "each row's gradient was clipped, to a norm that was not adapted to the rows",
+        "the noise, the sample rate and the number of steps were fixed in advance",
+        "no other run on these rows was used to choose this one or its settings",
+    )
+
+    def __post_init__(self) -> None:
+        rate = _checks.real("sample_rate", self.sample_rate)
+        hint = "That looks like a batch size: divide it by the number of rows."
+        valid = (rate > 0) & (rate <= 1)
+        _checks.require("sample_rate", rate, valid, "in (0, 1]", hint * bool(np.any(rate > 1)))
+        given = {
+            "noise_multiplier": _checks.positive("noise_multiplier", self.noise_multiplier),
+            "sample_rate": rate,
+            "steps": _checks.count("steps", self.steps),
+        }
+        for name, values in given.items():
+            if values.ndim > 1 or values.size == 0:
+                raise ValueError(
+                    f"{name} must be a number for each stage, got shape {values.shape}"
+                )
+        noise, rate, steps = _checks.broadcast(**given)
+        total = steps.clip(max=1e300).sum()
+        _checks.require("steps", total, total <= _curves.MOST_STEPS, "at most 1e7 in all")
+        for name, values in zip(given, (noise, rate, steps.astype(int)), strict=True):
+            self._keep(**{name: values.item() if values.size == 1 else tuple(values.tolist())})
+        if self.rows is not None:
+            self._keep(rows=int(_checks.count("rows", _checks.single("rows", self.rows))))
+
+    @classmethod
+    def from_opacus(
+        cls, privacy_engine: Any, *, optimizer: Any = None, data_loader: Any = None
+    ) -> DPSGD:
+        """The steps that an Opacus ``PrivacyEngine`` has recorded. Call it after training.
+
+        The engine does not record how batches were drawn or how gradients were clipped. Pass the
+        `optimizer` and `data_loader` that ``make_private`` returned, and those are checked too.
+
+        Raises
+        ------
+        ValueError
+            For no steps, no noise, an accountant that is not Opacus's own, adaptive clipping, or
+            a loader that does not use Poisson sampling.
+        """
+        noise, rate, steps = zip(
+            *_opacus.stages(privacy_engine, optimizer, data_loader), strict=True
         )
+        return cls(noise, rate, steps, rows=_opacus.rows(privacy_engine))
+
+    def check_rows(self, n: int) -> None:
+        if self.rows not in (None, n):
+            raise ValueError(
+                f"losses must be one for each of the {self.rows:,} training rows, got {n:,}."
+                " Evaluate the data set itself: the private loader repeats some rows and skips"
+                " others. For a test set, use epsilon=0."
+            )
+
+    def _columns(self) -> list[list[Any]]:
+        return [np.ravel(v).tolist() for v in (self.noise_multiplier, self.sample_rate, self.steps)]
+
+    def _delta_at(self, epsilon: Floats) -> Floats:
+        return _curves.dpsgd(tuple(zip(*self._columns(), strict=True)), epsilon)
+
+    def __str__(self) -> str:
+        noise, rate, steps = self._columns()
+        parts = [f"{len(steps):,} stages"] if len(steps) > 1 else []
+        noises = dict.fromkeys(_printing.up(end(noise), 6) for end in (min, max))
+        rates = dict.fromkeys(_shown(end(rate)) for end in (min, max))
+        parts += [f"noise multiplier {' to '.join(noises)}", f"sample rate {' to '.join(rates)}"]
+        return f"DP-SGD ({', '.join(parts)}, {sum(steps):,} step{'s' * (sum(steps) != 1)})"
 
 
-Guarantee = Pure
+def stated(
+    epsilon: float | None, delta: float | None, neighbors: Any, privacy: Guarantee | None
+) -> Guarantee:
+    """The guarantee that a caller gave, either whole as `privacy` or by its numbers."""
+    if privacy is None:
+        if epsilon is None:
+            raise TypeError("epsilon or privacy must be given, got neither")
+        if delta is None or _checks.single("delta", delta) == 0:
+            return Pure(epsilon, "replace" if neighbors is None else neighbors)
+        return Approximate(epsilon, delta, neighbors=neighbors)
+    for name, value in {"epsilon": epsilon, "delta": delta, "neighbors": neighbors}.items():
+        if value is not None:
+            raise ValueError(
+                f"{name} must not be given with privacy, which states the whole guarantee,"
+                f" got both {name}={value!r} and privacy={reprlib.repr(privacy)}"
+            )
+    return checked(privacy)
+
+
+def checked(privacy: object) -> Guarantee:
+    """`privacy`, if it is a guarantee."""
+    if not isinstance(privacy, Guarantee):
+        hint = ". Use DPSGD.from_opacus(privacy_engine)." if hasattr(privacy, "accountant") else ""
+        raise TypeError(
+            f"privacy must be a guarantee from dpgen.guarantees, got {reprlib.repr(privacy)}{hint}"
+        )
+    return privacy
+
+
+def _check_stated(neighbors: object) -> None:
+    if neighbors is None:
+        raise ValueError(
+            "neighbors must be 'replace' or 'add-remove' when there is a delta, got None. The"
+            " bounds need privacy for replacing a row. Opacus and most other libraries report it"
+            " for adding or removing one, which is about half the epsilon, and taking that for"
+            " 'replace' would give a false certificate."
+        )
+    _checks.choice("neighbors", neighbors, _NEIGHBORS)
+
+
+def _level(name: str, value: float) -> float:
+    return float(_checks.non_negative(name, _checks.single(name, value)))
+
+
+def _steps(neighbors: str) -> int:
+    """How many steps of this relation make one replacement."""
+    return 2 if neighbors == "add-remove" else 1
+
+
+def _shown(value: float) -> str:
+    return _printing.down(value, 6)
+
+
+def _words(name: str, neighbors: str, given: str, replaced: str) -> str:
+    converted = f" ({replaced} for a replacement)" if neighbors == "add-remove" else ""
+    return f"{name} for {_NEIGHBORS[neighbors]}, with {given}{converted}"

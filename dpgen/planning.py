@@ -1,5 +1,6 @@
 """Before training: how many rows, or how small an epsilon, a wanted certificate needs."""
 
+import dataclasses
 import math
 from collections.abc import Callable
 
@@ -8,7 +9,7 @@ from dpgen.bounds import _methods
 
 __all__ = ["Unreachable", "largest_epsilon", "smallest_n"]
 
-_MOST_ROWS = 10**15
+_SIZES = [10**power for power in range(1, 16)]
 
 
 class Unreachable(ValueError):
@@ -19,10 +20,13 @@ def smallest_n(
     margin: float,
     *,
     risk: float,
-    epsilon: float,
+    epsilon: float | None = None,
+    delta: float | None = None,
+    neighbors: str | None = None,
+    privacy: guarantees.Guarantee | None = None,
     confidence: float = 0.95,
     side: str = "both",
-    method: str = "kl",
+    method: str | None = None,
 ) -> int:
     """The fewest rows at which the certified `high` is at most ``risk + margin``.
 
@@ -32,35 +36,51 @@ def smallest_n(
         How far above the training risk `high` may be, in (0, 1].
     risk : float
         The training risk that you expect.
-    epsilon, confidence, side
-        As in `certify`, for replacing one row.
-    method : {"kl", "binomial", "hoeffding", "chernoff", "bennett"}
-        The bound that you will certify with. "binomial" takes ``risk * n`` errors without rounding,
-        so that its answer holds for every larger n too. "bennett" takes the largest variance that
-        `risk` allows.
+    epsilon, delta, neighbors, privacy, confidence, side
+        As in `certify`. The guarantee is held fixed as n varies, and so is DP-SGD's sample rate.
+    method : str, optional
+        The bound that you will certify with: any but "betting" and "transferred". The default suits
+        every loss: "kl" for pure privacy, and otherwise "approximate_mean". "binomial" and
+        "approximate" take ``risk * n`` errors without rounding. "bennett" takes the largest
+        variance that `risk` allows.
 
     Raises
     ------
     Unreachable
         If no n up to 1e15 will do. Epsilon sets a floor that more rows cannot lower.
 
+    Notes
+    -----
+    For pure privacy the answer holds for every larger n too. With a delta, the point chosen on the
+    curve moves with n, and `high` can rise a little when it does. The answer then reaches the
+    margin and one row fewer does not, but other n nearby may go either way.
+
     Examples
     --------
     >>> smallest_n(0.02, risk=0.1, epsilon=0.1)
     7259
     """
-    epsilon = _checks.single("epsilon", epsilon)
-    high, target = _goal(margin, risk, confidence, side, method)
-    if (best := high(_MOST_ROWS, epsilon)) > target:
+    privacy = guarantees.stated(epsilon, delta, neighbors, privacy)
+    bound, high, target = _goal(margin, risk, confidence, side, method, privacy)
+    fewest, best = bound.fewest_rows, math.inf
+    for enough in _SIZES:
+        best = min(best, high(enough, privacy))
+        if best <= target:
+            break
+        fewest = enough + 1
+    else:
+        if (pure := privacy.pure_epsilon) is None:
+            why = f"under {privacy}: powers of ten up to {_SIZES[-1]:.0e} rows leave at best"
+        else:
+            why = f"at epsilon={pure:g}: even {_SIZES[-1]:.0e} rows leave"
         raise Unreachable(
-            f"no n reaches margin={margin} at epsilon={epsilon:g}: even {_MOST_ROWS:.0e} rows leave"
-            f" a margin of {_printing.up(best - risk)}. Lower epsilon or accept a wider margin."
+            f"no n reaches margin={margin} {why} a margin of {_printing.up(best - risk)}."
+            " Lower epsilon or accept a wider margin."
         )
     # The bisect module counts in machine words, which in a browser end at 2**31.
-    fewest, enough = _methods.METHODS[method].fewest_rows, _MOST_ROWS + 1
     while fewest < enough:
         middle = (fewest + enough) // 2
-        reaches = high(middle, epsilon) <= target
+        reaches = high(middle, privacy) <= target
         fewest, enough = (fewest, middle) if reaches else (middle + 1, enough)
     return fewest
 
@@ -70,18 +90,23 @@ def largest_epsilon(
     *,
     risk: float,
     n: int,
+    delta: float | None = None,
+    neighbors: str | None = None,
+    privacy: guarantees.Guarantee | None = None,
     confidence: float = 0.95,
     side: str = "both",
-    method: str = "kl",
+    method: str | None = None,
 ) -> float:
     """The largest epsilon, rounded down, at which `high` is at most ``risk + margin`` on `n` rows.
 
-    Arguments are as in `smallest_n`. The answer is infinite if ``risk + margin`` reaches 1.
+    The answer goes with `delta`, and is for the relation `neighbors`. In their place, `privacy`
+    may be a `Pure` or `Approximate` guarantee, whose epsilon is the one to be solved for. Other
+    arguments are as in `smallest_n`. The answer is infinite if ``risk + margin`` reaches 1.
 
     Raises
     ------
     Unreachable
-        If sampling error alone, at epsilon 0, exceeds the margin.
+        If sampling error and delta alone, at epsilon 0, exceed the margin.
 
     Examples
     --------
@@ -89,8 +114,17 @@ def largest_epsilon(
     0.1153
     """
     rows = _checks.single("n", n)
-    high, target = _goal(margin, risk, confidence, side, method)
-    if (best := high(rows, 0)) > target:
+    like = guarantees.stated(0 if privacy is None else None, delta, neighbors, privacy)
+    if not isinstance(like, guarantees.Pure | guarantees.Approximate):
+        raise ValueError(
+            f"privacy must be Pure or Approximate, to have one epsilon to solve for, got {like}"
+        )
+    _, high_under, target = _goal(margin, risk, confidence, side, method, like)
+
+    def high(epsilon: float) -> float:
+        return high_under(rows, dataclasses.replace(like, epsilon=epsilon))
+
+    if (best := high(0)) > target:
         raise Unreachable(
             f"no epsilon reaches margin={margin} with n={n}: even epsilon=0 leaves a margin of"
             f" {_printing.up(best - risk)}. Use more rows or accept a wider margin."
@@ -100,24 +134,31 @@ def largest_epsilon(
     reaches, misses = 0.0, 1000.0
     for _ in range(80):
         middle = (reaches + misses) / 2
-        reaches, misses = (middle, misses) if high(rows, middle) <= target else (reaches, middle)
+        reaches, misses = (middle, misses) if high(middle) <= target else (reaches, middle)
     return reaches
 
 
 def _goal(
-    margin: float, risk: float, confidence: float, side: str, method: str
-) -> tuple[Callable[[float, float], float], float]:
-    """The upper end as a function of n and epsilon, and the value it must not exceed."""
+    margin: float,
+    risk: float,
+    confidence: float,
+    side: str,
+    method: str | None,
+    privacy: guarantees.Guarantee,
+) -> tuple[_methods.Method, Callable[[float, guarantees.Guarantee], float], float]:
+    """The method, its upper end as a function of n and the guarantee, and the most it may be."""
     margin = float(
         _checks.unit("margin", _checks.positive("margin", _checks.single("margin", margin)))
     )
     risk = float(_checks.unit("risk", _checks.single("risk", risk)))
     confidence = _checks.single("confidence", confidence)
     _checks.choice("side", side, ["both", "upper"])
-    bound = _methods.choose(method, zero_one=False, planning=True)
+    pure = privacy.pure_epsilon is not None
+    bound = _methods.choose(method, zero_one=False, pure=pure, planning=True)
 
-    def high(n: float, epsilon: float) -> float:
-        terms = bound.terms(guarantees.Pure(epsilon), confidence, side)
-        return bound.interval(bound.planned(risk, n), terms).high
+    def high(n: float, guarantee: guarantees.Guarantee) -> float:
+        return bound.interval(
+            bound.planned(risk, n), bound.terms(guarantee, n, confidence, side)
+        ).high
 
-    return high, risk + margin
+    return bound, high, risk + margin

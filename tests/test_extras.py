@@ -7,7 +7,7 @@ from importlib.metadata import PackageNotFoundError
 
 import pytest
 
-from dpgen import _extras, experiments
+from dpgen import _extras, experiments, guarantees
 from dpgen.experiments import populations
 from tools import ROOT
 
@@ -38,6 +38,7 @@ def importing(name):
         ("matplotlib", "plots", importing("dpgen.plots.holdout")),
         ("sklearn", "estimators", importing("dpgen.estimators")),
         ("sklearn", "estimators", experiments.breast_cancer),
+        ("dp_accounting", "dpsgd", lambda: guarantees.DPSGD(1.234, 0.5, 6).delta_at(1)),
         ("pandas", "diamonds", experiments.diamonds),
         ("tqdm", "progress", lambda: experiments.reusable_holdout(progress=True)),
     ],

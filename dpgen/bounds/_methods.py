@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dpgen import _checks, _losses
-from dpgen.bounds import _paper, _sharp
+from dpgen.bounds import _approximate, _paper, _sharp
 from dpgen.bounds._interval import Interval, setting
 from dpgen.guarantees import Guarantee
 
@@ -28,6 +28,7 @@ class Terms(NamedTuple):
     epsilon: float
     confidence: float
     side: str
+    point: _approximate.Point | None = None
 
 
 class Method(NamedTuple):
@@ -38,6 +39,7 @@ class Method(NamedTuple):
     needs: Literal["errors", "mean", "variance", "losses"]
     formula: Callable[[Any, Terms], Interval]
     plans: bool = True
+    takes_delta: bool = False
 
     @property
     def fewest_rows(self) -> int:
@@ -63,7 +65,18 @@ class Method(NamedTuple):
         n = float(_checks.count("n", n, minimum=self.fewest_rows))
         return Sample(n, risk, risk * n, risk * (1 - risk) * n / max(n - 1, 1))
 
-    def terms(self, privacy: Guarantee, confidence: float, side: str) -> Terms:
+    def terms(self, privacy: Guarantee, n: Any, confidence: float, side: str) -> Terms:
+        if self.takes_delta:
+            point = _approximate.choose_point(
+                privacy, n=n, confidence=confidence, side=side, method=self.name
+            )
+            return Terms(point.epsilon, confidence, side, point)
+        if privacy.pure_epsilon is None:
+            others = " or ".join(repr(method.name) for method in _ALL if method.takes_delta)
+            raise ValueError(
+                f"method={self.name!r} needs pure privacy, with delta = 0, got {privacy}."
+                f" Leave method out, or use {others}."
+            )
         return Terms(privacy.pure_epsilon, confidence, side)
 
     def interval(self, sample: Sample, terms: Terms) -> Interval:
@@ -96,7 +109,17 @@ def _kl(sample: Sample, terms: Terms) -> Interval:
     )
 
 
-# For each kind of loss, the first method that takes it is the default.
+def _at_point(bound: Callable[..., Interval], statistic: str) -> Callable[..., Interval]:
+    """The formula of a bound for approximate privacy, which takes this field of a `Sample`."""
+
+    def formula(sample: Sample, terms: Terms) -> Interval:
+        n, _, beta = setting(sample.n, terms.epsilon, terms.confidence)
+        return bound(getattr(sample, statistic), n, terms.point, beta, terms.side)
+
+    return formula
+
+
+# The default is the first method that takes both the kind of loss and the guarantee.
 _ALL = [
     Method("binomial", "shifted binomial", "errors", _binomial),
     # A plan does not have every loss.
@@ -115,13 +138,33 @@ _ALL = [
         _two_sided(_paper.transferred, "total"),
         plans=False,
     ),
+    Method(
+        "approximate",
+        "approximate-privacy",
+        "errors",
+        _at_point(_approximate.from_errors, "total"),
+        takes_delta=True,
+    ),
+    Method(
+        "approximate_mean",
+        "approximate-privacy mean",
+        "mean",
+        _at_point(_approximate.from_mean, "risk"),
+        takes_delta=True,
+    ),
 ]
 METHODS = {method.name: method for method in _ALL}
 
 
-def choose(name: str | None, *, zero_one: bool, planning: bool = False) -> Method:
-    """The method with this name, or the default for a loss that is known to be 0-1 or is not."""
+def choose(
+    name: str | None, *, zero_one: bool, pure: bool = True, planning: bool = False
+) -> Method:
+    """The method with this name, or else the default. `zero_one` is known before any loss is."""
     offered = {method.name: method for method in _ALL if method.plans or not planning}
-    if name is None:
-        return next(m for m in offered.values() if zero_one or m.needs != "errors")
-    return offered[_checks.choice("method", name, offered)]
+    if name is not None:
+        return offered[_checks.choice("method", name, offered)]
+    return next(
+        method
+        for method in offered.values()
+        if (zero_one or method.needs != "errors") and (pure or method.takes_delta)
+    )

@@ -1,0 +1,197 @@
+"""The bounds for (epsilon, delta)-private learners, and the choice of a point on a curve."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit, ndtri
+
+from dpgen import _checks, guarantees
+from dpgen._checks import Floats
+from dpgen.bounds._interval import Interval, counted_setting, setting
+from dpgen.bounds._sharp import binomial_unchecked
+from dpgen.divergence import rounded_down
+
+_PAD = 1e-12
+# A point is judged at these training risks, and never at the one observed.
+_RISKS = np.array([0.01, 0.03, 0.1, 0.3])
+_SHARES = expit(np.arange(-12, 10.1, 0.5))
+_RESERVES = np.array([0.5, 0.3, 0.15, 0.05, 0.01])
+
+
+class Point(NamedTuple):
+    """A point on a privacy curve, and a division of the failure probability to go with it.
+
+    Attributes
+    ----------
+    epsilon, delta : float
+        For replacing a row.
+    share, reserve : float
+        As in `approximate` and `approximate_mean`. For the former, `reserve` is 0.
+    """
+
+    epsilon: float
+    delta: float
+    share: float
+    reserve: float
+
+
+def approximate(
+    errors: ArrayLike,
+    *,
+    n: ArrayLike,
+    epsilon: ArrayLike,
+    delta: ArrayLike,
+    share: ArrayLike = 0.1,
+    confidence: ArrayLike = 0.95,
+    side: str = "both",
+) -> Interval:
+    """The bound for an (epsilon, delta)-DP learner and the 0-1 loss. Derived in the book.
+
+    With ``q = errors / n``, `high` is the larger of `binomial`'s and
+    ``(exp(epsilon) q + d) / (1 - q + exp(epsilon) q)``, and `low` is its mirror image.
+
+    Parameters
+    ----------
+    errors, n, epsilon, confidence, side
+        As in `binomial`.
+    delta : array_like
+        In [0, 1). Like `epsilon`, it is for replacing a row. At 0 the result is `binomial`'s.
+    share : array_like
+        The part of ``beta = 1 - confidence`` that pays for delta, so ``d = delta / (share beta)``.
+        `binomial` gets the rest. Fix it before seeing the errors: `choose_point` finds a good one.
+
+    Examples
+    --------
+    >>> low, high = approximate(2500, n=50_000, epsilon=1, delta=1e-5, share=0.1)
+    >>> print(f"{low:.6f} {high:.6f}")
+    0.018235 0.129737
+    """
+    errors, n, epsilon, beta = counted_setting(errors, n, epsilon, confidence)
+    point = _checked_point(epsilon, delta, share, reserve=np.zeros(()))
+    return from_errors(errors, n, point, beta, side)
+
+
+def approximate_mean(
+    risk: ArrayLike,
+    *,
+    n: ArrayLike,
+    epsilon: ArrayLike,
+    delta: ArrayLike,
+    share: ArrayLike = 0.1,
+    reserve: ArrayLike = 0.5,
+    confidence: ArrayLike = 0.95,
+    side: str = "both",
+) -> Interval:
+    """`approximate` for any loss in [0, 1], from the mean loss alone. Derived in the book.
+
+    It imagines each loss rounded to 0 or 1 at random, and allows for as many errors as that gives
+    with probability ``1 - reserve``. `reserve` is in (0, 1/2], and that part of beta is given up.
+    The other arguments are as in `approximate`.
+
+    Notes
+    -----
+    The count is a closed form that can exceed the exact binomial quantile by a few errors.
+
+    Examples
+    --------
+    >>> round(approximate_mean(0.05, n=50_000, epsilon=1, delta=1e-5).high, 4)
+    0.1304
+    """
+    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=_checks.unit("risk", risk))
+    reserve = _checks.real("reserve", reserve)
+    _checks.require("reserve", reserve, (reserve > 0) & (reserve <= 0.5), "in (0, 0.5]")
+    point = _checked_point(epsilon, delta, share, reserve)
+    return from_mean(risk, n, point, beta, side)
+
+
+def choose_point(
+    privacy: guarantees.Guarantee,
+    *,
+    n: int,
+    confidence: float = 0.95,
+    side: str = "both",
+    method: str = "approximate",
+) -> Point:
+    """The point of a guarantee's curve at which `certify` will apply `method` to `n` rows.
+
+    It takes no losses, because the best point in hindsight gives no valid bound. Of a grid of
+    points, it has the least mean of ``ln(high)`` at training risks of 0.01, 0.03, 0.1 and 0.3.
+    `method` is "approximate" or "approximate_mean".
+
+    Examples
+    --------
+    >>> point = choose_point(guarantees.Gaussian(0.5, neighbors="replace"), n=50_000)
+    >>> print(f"{point.epsilon:.2f} {point.delta:.4f}")
+    1.38 0.0008
+    """
+    counted = _checks.choice("method", method, ["approximate", "approximate_mean"]) == "approximate"
+    size, _, beta = setting(_checks.single("n", n), 0, _checks.single("confidence", confidence))
+    epsilons, deltas = guarantees.checked(privacy).points()
+    # The bound is 1 where delta exceeds beta, and further epsilon buys nothing once it is tiny.
+    useful = (deltas < beta) & (np.append(1, deltas[:-1]) > 1e-14 * beta)
+    useful[0] |= not useful.any()
+    epsilons, deltas, reserves = (
+        epsilons[useful],
+        deltas[useful],
+        np.zeros(1) if counted else _RESERVES,
+    )
+
+    # The axes are the curve's points, the shares, the reserves and the risks.
+    curve = [values.reshape(-1, 1, 1, 1) for values in (epsilons, deltas)]
+    grid = *curve, _SHARES.reshape(-1, 1, 1), reserves.reshape(-1, 1)
+    statistic, bound = (_RISKS * size, from_errors) if counted else (_RISKS, from_mean)
+    scores = np.log(bound(statistic, size, grid, beta, side).high).mean(axis=-1)
+    i, j, k = np.unravel_index(scores.argmin(), scores.shape)
+    return Point(*map(float, (epsilons[i], deltas[i], _SHARES[j], reserves[k])))
+
+
+def from_errors(
+    errors: Any, n: Floats, point: tuple[Any, ...], beta: Floats, side: str
+) -> Interval:
+    """`approximate` on checked arguments, where `errors` need not be whole."""
+    epsilon, delta, share, _ = point
+    # Without a delta to pay for, the binomial part has the whole of beta.
+    has_delta = np.asarray(delta) > 0
+    paying = True if has_delta.all() else has_delta
+    # Epsilon keeps its own shape, so that a whole curve shares each Clopper-Pearson limit.
+    errors, n, rest = np.broadcast_arrays(errors, n, beta * (1 - share * paying))
+    low, high = binomial_unchecked(errors, n, epsilon, rest, side)
+
+    with np.errstate(over="ignore"):
+        d = np.minimum(delta / np.where(paying, share, 1) / beta * (1 + _PAD), 1)
+    # From epsilon = 700 on, the binomial part is the wider.
+    q, right, shrink = errors / n, (n - errors) / n, np.exp(-np.minimum(epsilon, 700))
+    above = (q + d * shrink) / (q + right * shrink) * (1 + _PAD)
+    below = rounded_down((q - d) * shrink / (right + q * shrink), _PAD)
+    low = np.where(paying, np.minimum(low, below), low)
+    high = np.where(paying, np.clip(above, high, 1), high)
+    return Interval(_checks.plain(low), _checks.plain(high))
+
+
+def from_mean(risk: Any, n: Floats, point: tuple[Any, ...], beta: Floats, side: str) -> Interval:
+    """`approximate_mean` on checked arguments."""
+    reserve = point[-1]
+    # Zubkov and Serov (2013) bound the binomial's tail by Phi(-sqrt(2 n kl)), and Bernstein's
+    # inequality bounds kl. So the quantile is at most this far from the mean, rounded up.
+    z = -ndtri(reserve)
+    reach = z**2 / 6 + z * np.sqrt(z**2 / 36 + n * risk * (1 - risk)) + 1e-13 * n * risk
+    most, fewest = np.minimum(np.ceil(n * risk + reach), n), np.floor(n * risk - reach).clip(min=0)
+    low, high = (from_errors(k, n, point, beta * (1 - reserve), side) for k in (fewest, most))
+    return Interval(low.low, high.high)
+
+
+def _checked_point(
+    epsilon: Floats, delta: ArrayLike, share: ArrayLike, reserve: Floats
+) -> tuple[Floats, ...]:
+    # By now epsilon has the common shape of the arguments checked so far.
+    others = {"the rest": epsilon}
+    point = _checks.broadcast(
+        **others, delta=_checks.delta(delta), share=_checks.real("share", share), reserve=reserve
+    )
+    _, delta, share, _ = point
+    valid = (share < 1) & np.where(delta > 0, share > 0, share >= 0)
+    _checks.require("share", share, valid, "strictly between 0 and 1")
+    return point

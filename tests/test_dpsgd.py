@@ -1,0 +1,138 @@
+"""DP-SGD's curve, and reading Opacus. The real Opacus is in tests/libraries."""
+
+import json
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from dpgen import certify, smallest_n
+from dpgen.guarantees import DPSGD, Gaussian
+
+pytestmark = pytest.mark.native
+MISTAKES = np.arange(50_000) < 2500
+EPSILONS = np.linspace(0, 4, 801)
+
+
+def limit(privacy, q=0.05):
+    """What the occasional memorizer forces on any 95% upper bound."""
+    factor = np.exp(EPSILONS)
+    return np.min((factor * q + privacy.delta_at(EPSILONS) / 0.05) / (1 - q + factor * q))
+
+
+@pytest.mark.parametrize(
+    ("noise", "expected"), [(10, 0.0602), (4, 0.0786), (1.5, 0.1572), (0.85, 0.3717)]
+)
+def test_the_certificate_is_within_6_percent_of_the_limit(noise, expected):
+    privacy = DPSGD(noise, 0.01, 1000)
+    assert limit(privacy) == pytest.approx(expected, abs=2e-4)
+    high = certify(MISTAKES, privacy=privacy, side="upper").high
+    assert expected < high <= 1.06 * expected
+    assert noise != 1.5 or high <= 0.165
+
+
+@pytest.mark.parametrize(
+    ("noise", "steps"), [(40, 100), ([30, 60], [20, 300]), (np.linspace(20, 23, 40), 1)]
+)
+def test_full_batches_have_the_gaussian_curve_of_a_replacement(noise, steps):
+    mu = np.sqrt(np.sum(np.divide(steps, np.square(noise))))
+    exact, slack = (
+        Gaussian(m, neighbors="add-remove").delta_at(EPSILONS) for m in (mu, 1.011 * mu)
+    )
+    got = DPSGD(noise, 1, steps).delta_at(EPSILONS)
+    assert np.all((exact <= got) & (got <= slack + 1e-11))
+
+
+@pytest.mark.parametrize(("noise", "rate"), [(0.7, 0.3), (2, 0.05)])
+def test_one_step_swaps_a_gradient_for_its_opposite(noise, rate):
+    x, width = np.linspace(-25, 25, 200_001, retstep=True)
+    here, there = (
+        (1 - rate) * norm.pdf(x, 0, noise) + rate * norm.pdf(x, g, noise) for g in (1, -1)
+    )
+    epsilons = [0.3, 0, 0.1]
+    exact = [(here - np.exp(e) * there).clip(min=0).sum() * width for e in epsilons]
+    got = DPSGD(noise, rate, 1).delta_at(epsilons)
+    assert np.all(got >= np.multiply(exact, 1 - 1e-6)) and got == pytest.approx(exact, rel=1e-2)
+
+
+def test_rounding_in_the_accountant_cannot_make_delta_vanish():
+    assert np.all(DPSGD(1, 1e-4, 10**6).delta_at([5, 50, 1e6, np.inf]) >= 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("privacy", "high"),
+    [(DPSGD(1e-9, 0.01, 1), 1), (DPSGD(0.05, 1, 10**7), 1), (DPSGD(1e300, 1e-300, 1), 0.0516)],
+    ids=str,
+)
+def test_extreme_noise(privacy, high):
+    assert certify(MISTAKES, privacy=privacy, side="upper").high == pytest.approx(high, abs=1e-4)
+
+
+def test_the_certificate_lists_what_it_cannot_see():
+    privacy = DPSGD([4, 3], 0.01, [600, 400])
+    got = certify(MISTAKES, privacy=privacy)
+    card = json.loads(json.dumps(got.to_dict()))
+    for text in (" ".join(str(got).split()), got._repr_html_(), " ".join(card["cannot_see"])):
+        assert all(word in text for word in ["Poisson", "adapted", "in advance", "other run"])
+    assert card["guarantee"].pop("kind") == "DPSGD" and DPSGD(**card["guarantee"]) == privacy
+    assert got.delta == privacy.delta_at(got.epsilon) and got.neighbors == "replace"
+
+
+def test_planning():
+    privacy = DPSGD(4, 0.01, 1000)
+    n = smallest_n(0.04, risk=0.05, privacy=privacy, method="approximate")
+    at, before = (certify(np.arange(k) < k // 20, privacy=privacy).high for k in (n, n // 40 * 20))
+    assert at <= 0.09 < before
+
+
+def named(kind, *bases, **attributes):
+    return type(kind, tuple(type(base, (), {}) for base in bases), attributes)()
+
+
+def engine(history=((2.0, 0.01, 600), (1.5, 0.02, 400)), mechanism="prv", kind="PrivacyEngine"):
+    accountant = SimpleNamespace(history=list(history), mechanism=lambda: mechanism)
+    return named(kind, accountant=accountant, dataset=range(50_000))
+
+
+def test_every_stage_of_an_engine_is_read():
+    returned = {
+        "optimizer": named("DPPerLayerOptimizer", "DPOptimizer"),
+        "data_loader": named("DPDataLoader"),
+    }
+    privacy = DPSGD.from_opacus(engine(), **returned)
+    assert privacy == DPSGD([2, 1.5], [0.01, 0.02], [600, 400])
+    assert DPSGD.from_opacus(engine([(1.5, 0.01, 1000)])) == DPSGD(1.5, 0.01, 1000)
+    for stage in [(2, 0.01, 600), (1.5, 0.02, 400)]:
+        assert privacy.delta_at(1) > 1.5 * DPSGD(*stage).delta_at(1)
+
+
+def test_losses_must_be_those_of_the_engines_rows():
+    with pytest.raises(ValueError, match="each of the 50,000 training rows, got 49,871"):
+        certify(MISTAKES[:49_871], privacy=DPSGD.from_opacus(engine()))
+
+
+@pytest.mark.parametrize(
+    ("given", "returned", "message"),
+    [
+        (engine([]), {}, "got an empty history"),
+        (engine([(0.0, 0.01, 10)]), {}, "noise_multiplier must be positive"),
+        (engine([(1.0, 1.5, 10)]), {}, "sample_rate must be in"),
+        (engine([(1.0, 0.1)]), {}, r"history must hold .* got \(1.0, 0.1\)"),
+        (engine(mechanism="shuffle"), {}, "own accountants, got 'shuffle'"),
+        (engine(kind="PrivacyEngineAdaptiveClipping"), {}, "must not use adaptive clipping"),
+        (engine(), {"optimizer": named("AdaClipDPOptimizer", "DPOptimizer")}, "adaptive clipping"),
+        (engine(), {"optimizer": named("SGD")}, "make_private returned, got SGD"),
+        (engine(), {"data_loader": named("DataLoader")}, "Poisson sampling, got DataLoader"),
+    ],
+)
+def test_training_that_is_not_covered_is_refused(given, returned, message):
+    with pytest.raises(ValueError, match=message):
+        DPSGD.from_opacus(given, **returned)
+
+
+def test_the_wrong_object_is_named():
+    with pytest.raises(TypeError, match="privacy_engine must be Opacus's PrivacyEngine, got 1.0"):
+        DPSGD.from_opacus(1.0)
+    with pytest.raises(TypeError, match=r"Use DPSGD.from_opacus"):
+        certify(MISTAKES, privacy=engine())
