@@ -13,7 +13,7 @@ OLDEST_PYTHON ?= python3.11
 # Kernels and subprocesses must find the environment's programs first.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book test test-full test-oldest lint lab refresh bench lock clean
+.PHONY: book test test-full test-oldest test-libraries lint lab refresh bench lock clean
 
 book: $(ENV) assignments
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
@@ -24,7 +24,7 @@ test: lint
 		--nbval --nbval-current-env --nbval-cell-timeout 120
 
 test-full:
-	$(MAKE) -j1 test book site test-site test-wasm test-oldest SELECT=
+	$(MAKE) -j1 test book site test-site test-wasm test-oldest test-libraries SELECT=
 
 # The library, with each dependency at the minimum that pyproject.toml states.
 test-oldest: $(ENV)
@@ -33,6 +33,15 @@ test-oldest: $(ENV)
 		hypothesis pytest pytest-timeout pytest-xdist
 	PYTHONPATH="$(CURDIR)" _build/oldest/bin/pytest -n 2 --dist loadscope $(LIBRARY_TESTS) tests/proof \
 		--deselect tests/proof/test_mutants.py::test_every_mutant
+
+# The how-to against the real Opacus, diffprivlib and OpenDP, which the book does not depend on.
+test-libraries: _build/libraries/.installed
+	_build/libraries/bin/pytest tests/libraries
+
+_build/libraries/.installed: tests/libraries/requirements.txt
+	$(OLDEST_PYTHON) -m venv --clear _build/libraries
+	_build/libraries/bin/python -m pip install --quiet --requirement $<
+	touch $@
 
 lint: $(ENV)
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """Argument checks. Every error names the argument and the value that was refused."""
 
+import re
 import reprlib
 import sys
 from collections.abc import Collection
@@ -19,12 +20,24 @@ def require(name: str, values: NDArray[Any], valid: ArrayLike, rule: str, hint: 
         raise ValueError(f"{name} must be {rule}, got {shown}" + (f". {hint}" if hint else ""))
 
 
+def untracked(value: Any) -> Any:
+    """A torch tensor as an array, and a list of them as a list of arrays. Others pass unchanged."""
+    if isinstance(value, list | tuple) and value and hasattr(type(value[0]), "detach"):
+        return [untracked(item) for item in value]
+    if not hasattr(type(value), "detach") or not hasattr(value, "cpu"):
+        return value
+    tensor = value.detach().cpu()
+    # NumPy lacks these types, and single precision holds their values exactly.
+    exotic = re.search("bfloat16|float8", str(tensor.dtype))
+    return np.asarray(tensor.float() if exotic else tensor)
+
+
 def real(name: str, value: ArrayLike) -> Floats:
     """`value` as an array of floats, none of them NaN or missing."""
     if np.ma.is_masked(value):
         raise ValueError(f"{name} must not have missing values, got a masked entry")
     try:
-        array = np.asarray(value)
+        array = np.asarray(untracked(value))
         if array.dtype.kind not in "biufO" or value is None:
             raise TypeError
         array = array.astype(np.float64, copy=False)

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from dpgen import _checks
+
 _BLOCK = 2**16
 
 
@@ -19,7 +21,7 @@ def read(losses: ArrayLike) -> NDArray[Any]:
 def read_table(losses: ArrayLike) -> NDArray[Any]:
     """Like `read`, for several candidates' losses on the same rows. They share one kind."""
     try:
-        table = np.asarray(losses)
+        table = np.asarray(_checks.untracked(losses))
     except ValueError:
         raise ValueError(
             "losses must score all candidates on the same rows, got ragged lists"
@@ -73,7 +75,7 @@ def _first(mask: NDArray[np.bool_]) -> str:
 
 def _vector(losses: ArrayLike) -> NDArray[Any]:
     try:
-        array = np.asarray(losses)
+        array = np.asarray(_checks.untracked(losses))
     except ValueError:
         raise ValueError(
             f"losses must hold one number per row, got {reprlib.repr(losses)}"

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from dpgen import _checks
+
 
 def is_pandas(value: object) -> bool:
     pandas = sys.modules.get("pandas")
@@ -17,7 +19,7 @@ def as_array(value: Any) -> np.ndarray:
     """Like `np.asarray`, with NaN for masked entries and for pandas' markers of a missing value."""
     if np.ma.is_masked(value):
         return value.astype(object).filled(np.nan)
-    array = np.asarray(value)
+    array = np.asarray(_checks.untracked(value))
     if array.dtype == object and is_pandas(value):
         return np.where(np.asarray(value.isna()), np.array(np.nan, dtype=object), array)
     return array
@@ -59,7 +61,7 @@ def _copy(name: str, part: Any) -> Any:
         array = np.array(part, dtype=object)  # Fixed-width text would pad every document.
     elif isinstance(part, list | range) or hasattr(part, "__array__"):
         with suppress(ValueError):
-            array = np.array(part)
+            array = np.array(_checks.untracked(part))
     if array is None or array.ndim == 0:
         raise TypeError(
             f"{name} must be an array, a DataFrame, a sparse matrix or a tuple (X, y) of those, "
