@@ -5,7 +5,7 @@ from functools import partial
 
 import sympy as sp
 
-from tools.bench.measure import Result, peak_megabytes, time_ratio
+from tools.bench.measure import Result, peak_megabytes, plain_loop, time_ratio
 from tools.derivations import PAGES, code_of
 from tools.derivations import run as run_code
 from tools.inequalities import POSITIVE, collected, familiar, held_out, is_proved, x, y
@@ -18,14 +18,6 @@ UNWIELDY = [
     (sp.prod(x + k * y for k in range(1, 40)) <= (x + 20 * y) ** 39, {x: POSITIVE, y: POSITIVE}),
     familiar.CLAIMS["kl over Hellinger"],
 ]
-
-
-def plain_loop() -> int:
-    """The baseline: ten million additions in Python."""
-    total = 0
-    for k in range(10**7):
-        total += k
-    return total
 
 
 def run() -> Iterator[Result]:

@@ -44,3 +44,11 @@ def peak_megabytes(call: Callable[[], object]) -> float:
         return tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
+
+
+def plain_loop() -> int:
+    """The baseline: ten million additions in Python."""
+    total = 0
+    for k in range(10**7):
+        total += k
+    return total
