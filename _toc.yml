@@ -54,6 +54,13 @@ parts:
       - file: chapters/beyond_thresholdout
         sections:
           - file: chapters/beyond_thresholdout_derivation
+      - file: chapters/beyond_delta
+        sections:
+          - file: chapters/beyond_delta_derivation
+      - file: chapters/beyond_curves
+        sections:
+          - file: chapters/beyond_curves_derivation
+      - file: chapters/beyond_your_model
       - file: chapters/beyond_model_selection
       - file: chapters/beyond_which_method
   - caption: Course

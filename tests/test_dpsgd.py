@@ -3,12 +3,13 @@
 import json
 from types import SimpleNamespace
 
+import how_to
 import numpy as np
 import pytest
 from scipy.stats import norm
 
 from dpgen import certify, smallest_n
-from dpgen.guarantees import DPSGD, Gaussian
+from dpgen.guarantees import DPSGD, Approximate, Gaussian
 
 pytestmark = pytest.mark.native
 MISTAKES = np.arange(50_000) < 2500
@@ -136,3 +137,15 @@ def test_the_wrong_object_is_named():
         DPSGD.from_opacus(1.0)
     with pytest.raises(TypeError, match=r"Use DPSGD.from_opacus"):
         certify(MISTAKES, privacy=engine())
+
+
+def test_the_table_in_the_how_to_is_rounded_outward():
+    tested = certify(np.arange(1000) < 50, epsilon=0, side="upper").high
+    assert round(tested, 3) == 0.063
+    for noise, reported, *shown in how_to.table("Noise multiplier"):
+        privacy = DPSGD(noise, 0.01, 1000)
+        pair = Approximate(reported, 1e-5, neighbors="add-remove")
+        highs = [certify(MISTAKES, privacy=each, side="upper").high for each in (pair, privacy)]
+        gaps = np.subtract(shown, [*highs, limit(privacy)]) * [1, 1, -1]
+        assert np.all((gaps >= 0) & (gaps < 1e-4))
+        assert (tested < highs[1]) == (noise != 10)

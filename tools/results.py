@@ -138,6 +138,30 @@ RESULTS = [
            "shares rounding",
            "GuessAndCheck", "holdout/test_guess_and_check.py::"
            "test_misses_are_rounded_to_a_grid_that_pays_for_the_transcript"),
+    Result("Occasional memorizer", "lemma-occasional", OURS, "beyond_delta",
+           "third_outcome",
+           "", ""),
+    Result("One-row inequality", "lemma-one-row", OURS, "beyond_delta",
+           "", "", "", argued=True),
+    Result("Stein's equation", "lemma-stein", OURS, "beyond_delta",
+           "each_ratio ceiling falling",
+           "", ""),
+    Result("Approximate-privacy bound", "thm-approximate", OURS, "beyond_delta",
+           "rewritten excess allowed failure",
+           "bounds.approximate", TIES + "test_approximate"),
+    Result("The same for a mean", "thm-approximate-mean", OURS, "beyond_delta",
+           "rising rounding",
+           "bounds.approximate_mean", "test_approximate.py::"
+           "test_the_mean_bound_allows_for_the_quantile_and_little_more"),
+    Result("Privacy curves", "", LITERATURE, "beyond_curves",
+           "worst_event two_steps",
+           "guarantees.Approximate", TIES + "test_two_steps"),
+    Result("Limit for a curve", "thm-curve-limit", OURS, "beyond_curves",
+           "under_the_curve at_least_x",
+           "", ""),
+    Result("Gaussian holdout", "thm-gaussian-holdout", OURS, "beyond_curves",
+           "composed all_together",
+           "", ""),
 ]
 # fmt: on
 

@@ -10,7 +10,7 @@ import pytest
 import sympy as sp
 from published import RELEASED
 
-from dpgen import Thresholdout, bounds, exact_epsilon, gibbs, shift
+from dpgen import Thresholdout, bounds, exact_epsilon, gibbs, guarantees, shift
 from dpgen.holdout import _formulas
 from dpgen.proof import Proof
 from dpgen.proof.risk import L, Lh, here, there
@@ -173,6 +173,18 @@ def test_betting():
     stakes = np.geomspace(400**-0.5, 1, 16)
     wealth = np.prod(1 + np.outer(stakes, [paid[loss] for loss in losses]), axis=1).mean()
     assert 20 <= wealth < 20.001
+
+
+def test_approximate():
+    high = bounds.approximate(2500, n=50_000, epsilon=1, delta=1e-3, share=0.5).high
+    excess = end_of("beyond_delta", "excess")
+    assert value(excess, L=high, x=0.05, epsilon=1, d=1e-3 / 0.025) == pytest.approx(0, abs=1e-12)
+
+
+def test_two_steps():
+    derived = value(end_of("beyond_curves", "two_steps"), y=0, epsilon=0.7, delta=1e-4)
+    privacy = guarantees.Approximate(0.7, 1e-4, neighbors="add-remove")
+    assert privacy.delta_at([1.39, 1.4]) == pytest.approx([1, derived])
 
 
 def test_cdp():
