@@ -20,16 +20,18 @@ def require(name: str, values: NDArray[Any], valid: ArrayLike, rule: str, hint: 
         raise ValueError(f"{name} must be {rule}, got {shown}" + (f". {hint}" if hint else ""))
 
 
-def untracked(value: Any) -> Any:
-    """A torch tensor as an array, and a list of them as a list of arrays. Others pass unchanged."""
-    if isinstance(value, list | tuple) and value and hasattr(type(value[0]), "detach"):
-        return [untracked(item) for item in value]
-    if not hasattr(type(value), "detach") or not hasattr(value, "cpu"):
-        return value
-    tensor = value.detach().cpu()
-    # NumPy lacks these types, and single precision holds their values exactly.
-    exotic = re.search("bfloat16|float8", str(tensor.dtype))
-    return np.asarray(tensor.float() if exotic else tensor)
+def as_array(value: Any) -> NDArray[Any]:
+    """Like `np.asarray`, but it also reads torch tensors that need grad or are bfloat16."""
+    if hasattr(type(value), "detach") and hasattr(value, "cpu"):
+        value = value.detach().cpu()
+        # Single precision holds these exactly.
+        value = value.float() if re.search("bfloat16|float8", str(value.dtype)) else value
+    try:
+        return np.asarray(value)
+    except (RuntimeError, TypeError):
+        if not isinstance(value, list | tuple):
+            raise
+        return np.asarray([as_array(item) for item in value])
 
 
 def real(name: str, value: ArrayLike) -> Floats:
@@ -37,7 +39,7 @@ def real(name: str, value: ArrayLike) -> Floats:
     if np.ma.is_masked(value):
         raise ValueError(f"{name} must not have missing values, got a masked entry")
     try:
-        array = np.asarray(untracked(value))
+        array = as_array(value)
         if array.dtype.kind not in "biufO" or value is None:
             raise TypeError
         array = array.astype(np.float64, copy=False)

@@ -21,7 +21,7 @@ def read(losses: ArrayLike) -> NDArray[Any]:
 def read_table(losses: ArrayLike) -> NDArray[Any]:
     """Like `read`, for several candidates' losses on the same rows. They share one kind."""
     try:
-        table = np.asarray(_checks.untracked(losses))
+        table = _checks.as_array(losses)
     except ValueError:
         raise ValueError(
             "losses must score all candidates on the same rows, got ragged lists"
@@ -75,7 +75,7 @@ def _first(mask: NDArray[np.bool_]) -> str:
 
 def _vector(losses: ArrayLike) -> NDArray[Any]:
     try:
-        array = np.asarray(_checks.untracked(losses))
+        array = _checks.as_array(losses)
     except ValueError:
         raise ValueError(
             f"losses must hold one number per row, got {reprlib.repr(losses)}"
@@ -83,12 +83,13 @@ def _vector(losses: ArrayLike) -> NDArray[Any]:
     if array.ndim == 0:
         raise TypeError(
             f"losses must be a list, array or Series, one loss per row, got {reprlib.repr(losses)}."
-            " If you have only their mean, use dpgen.bounds.kl."
+            " If you have only their mean, use dpgen.bounds.kl for pure privacy, or"
+            " dpgen.bounds.approximate_mean if there is a delta."
         )
     if array.size == 0:
         raise ValueError(f"losses must not be empty, got shape {array.shape}")
     if array.shape[1:] not in [(), (1,)]:
-        hint = "Certify one model at a time."
+        hint = "Certify one model at a time. If these are batches, concatenate them."
         if array.shape == (len(array), len(array)):
             hint = "Comparing a column of predictions with a flat vector of labels gives a square."
         raise ValueError(

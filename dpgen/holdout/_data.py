@@ -19,7 +19,7 @@ def as_array(value: Any) -> np.ndarray:
     """Like `np.asarray`, with NaN for masked entries and for pandas' markers of a missing value."""
     if np.ma.is_masked(value):
         return value.astype(object).filled(np.nan)
-    array = np.asarray(_checks.untracked(value))
+    array = _checks.as_array(value)
     if array.dtype == object and is_pandas(value):
         return np.where(np.asarray(value.isna()), np.array(np.nan, dtype=object), array)
     return array
@@ -61,7 +61,7 @@ def _copy(name: str, part: Any) -> Any:
         array = np.array(part, dtype=object)  # Fixed-width text would pad every document.
     elif isinstance(part, list | range) or hasattr(part, "__array__"):
         with suppress(ValueError):
-            array = np.array(_checks.untracked(part))
+            array = np.array(_checks.as_array(part))
     if array is None or array.ndim == 0:
         raise TypeError(
             f"{name} must be an array, a DataFrame, a sparse matrix or a tuple (X, y) of those, "

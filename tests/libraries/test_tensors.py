@@ -14,7 +14,13 @@ LOSSES = np.arange(320) % 16 / 16
 def test_losses_that_need_grad(dtype):
     tensor = torch.tensor(LOSSES, dtype=dtype, requires_grad=True) * 1
     expected = certify(LOSSES, epsilon=0.25)
-    for losses in (tensor, tensor[:, None], list(tensor)):
+    for losses in (
+        tensor,
+        tensor[:, None],
+        list(tensor),
+        [0.0, *tensor[1:]],
+        [[x] for x in tensor],
+    ):
         assert certify(losses, epsilon=tensor[4]) == expected
     assert gibbs.select(torch.stack([tensor, tensor]), epsilon=0.25).certificate == expected
     assert bounds.kl(tensor[8], n=320, epsilon=0) == bounds.kl(0.5, n=320, epsilon=0)
