@@ -95,9 +95,11 @@ def _merged(stages: Stages) -> Stages:
     coarse = len({stage[:2] for stage in stages}) > _MOST_STAGES
     totals: Counter[tuple[float, float]] = Counter()
     for noise, rate, steps in stages:
-        noise = min(noise, 1e6)
-        rounded = min(noise, 1.01 ** math.floor(math.log(noise, 1.01)))
-        totals[rounded if coarse else noise, max(rate, 1e-12)] += steps
+        noise, rate = min(noise, 1e6), max(rate, 1e-12)
+        if coarse:
+            noise = min(noise, 1.01 ** math.floor(math.log(noise, 1.01)))
+            rate = max(rate, 1.01 ** math.ceil(math.log(rate, 1.01)))
+        totals[noise, rate] += steps
     return tuple((noise, rate, steps) for (noise, rate), steps in sorted(totals.items()))
 
 

@@ -1,5 +1,6 @@
 """Read Opacus's objects without importing it or torch, and refuse training that is not covered."""
 
+import math
 import reprlib
 from collections.abc import Sized
 from typing import Any
@@ -8,7 +9,7 @@ _ACCOUNTANTS = {"prv", "rdp", "gdp"}
 _ADAPTIVE = {"PrivacyEngineAdaptiveClipping", "AdaClipDPOptimizer"}
 
 
-def stages(engine: Any, optimizer: Any, data_loader: Any) -> list[tuple[Any, Any, Any]]:
+def stages(engine: Any) -> list[tuple[Any, Any, Any]]:
     """The noise multiplier, sample rate and number of steps of each stage."""
     accountant = getattr(engine, "accountant", None)
     history = getattr(accountant, "history", None)
@@ -22,7 +23,7 @@ def stages(engine: Any, optimizer: Any, data_loader: Any) -> list[tuple[Any, Any
             f"privacy_engine must use one of Opacus's own accountants, got {mechanism()!r},"
             " whose steps may not be Poisson-sampled Gaussian ones"
         )
-    _check_training(engine, optimizer, data_loader)
+    _refuse_adaptive("privacy_engine", engine)
     if not history:
         raise ValueError(
             "privacy_engine must have recorded a step, got an empty history. Call from_opacus"
@@ -43,22 +44,45 @@ def rows(engine: Any) -> int | None:
     return len(dataset) if isinstance(dataset, Sized) else None
 
 
-def _check_training(engine: Any, optimizer: Any, data_loader: Any) -> None:
-    for name, value in {"privacy_engine": engine, "optimizer": optimizer}.items():
-        if _kinds(value) & _ADAPTIVE:
-            raise ValueError(
-                f"{name} must not use adaptive clipping, got {type(value).__name__}. It reads the"
-                " rows in a second way, which the curve of DP-SGD does not cover."
-            )
-    if optimizer is not None and "DPOptimizer" not in _kinds(optimizer):
+def check_clipping(optimizer: Any, module: Any) -> None:
+    """Refuse clipping that the noise was not scaled to."""
+    _refuse_adaptive("optimizer", optimizer)
+    if "DPOptimizer" not in _kinds(optimizer):
         raise ValueError(
             f"optimizer must be the one that make_private returned, got {type(optimizer).__name__}"
         )
-    if data_loader is not None and "DPDataLoader" not in _kinds(data_loader):
+    # Per-layer and ghost clipping keep norms of their own, which a scheduler leaves behind.
+    layers = getattr(optimizer, "max_grad_norms", None)
+    clipped = math.hypot(*layers) if layers is not None else getattr(module, "max_grad_norm", None)
+    if clipped is not None and not math.isclose(optimizer.max_grad_norm, clipped, rel_tol=1e-5):
         raise ValueError(
-            f"data_loader must use Poisson sampling, got {type(data_loader).__name__}. Train on the"
-            " loader that make_private returns with poisson_sampling=True. For fixed batches the"
-            " curve of DP-SGD is unjustified."
+            f"optimizer must scale its noise to the clipping norm of {clipped:g}, got"
+            f" max_grad_norm={optimizer.max_grad_norm:g}. With per-layer or ghost clipping, a"
+            " clipping scheduler changes the noise and not the clipping."
+        )
+
+
+def check_sampling(data_loader: Any, largest_rate: float) -> None:
+    """Refuse batches that the engine's record does not describe."""
+    if "DPDataLoader" not in _kinds(data_loader):
+        raise ValueError(
+            f"data_loader must use Poisson sampling, got {type(data_loader).__name__}. Pass the"
+            " loader that make_private returns with poisson_sampling=True, even if you wrapped it"
+            " in a BatchMemoryManager. For fixed batches the curve of DP-SGD is unjustified."
+        )
+    # Opacus can record a slightly higher rate than it uses.
+    if getattr(data_loader, "sample_rate", 0) > largest_rate * (1 + 1e-12):
+        raise ValueError(
+            f"data_loader must sample at the engine's rate of at most {largest_rate:g},"
+            f" got {data_loader.sample_rate:g}"
+        )
+
+
+def _refuse_adaptive(name: str, value: object) -> None:
+    if _kinds(value) & _ADAPTIVE:
+        raise ValueError(
+            f"{name} must not use adaptive clipping, got {type(value).__name__}. It reads the"
+            " rows in a second way, which the curve of DP-SGD does not cover."
         )
 
 

@@ -207,14 +207,15 @@ class DPSGD(Guarantee):
     sample_rate : float or sequence
         The probability that a row joins a batch: the expected batch size over the number of rows.
     steps : int or sequence
-        The number of batches, at most 1e7 in all. With early stopping, give the planned maximum.
+        The number of batches in each stage, and at most 1e7 in all. With early stopping, give the
+        planned maximum.
     rows : int, optional
         The number of training rows. `certify` then refuses any other number of losses.
 
     Notes
     -----
-    With more than 32 different stages, the multipliers are rounded down by up to 1% so that stages
-    merge. With a multiplier below 0.05 the curve is 1, and certifies nothing.
+    With more than 32 different stages, multipliers are rounded down and rates up by as much as 1%,
+    so that stages merge. With a multiplier below 0.05 the curve is 1, and certifies nothing.
 
     Examples
     --------
@@ -232,7 +233,8 @@ class DPSGD(Guarantee):
 
     unseen = (
         "every batch was Poisson-sampled, and not cut from a shuffled data set",
-        "each row's gradient was clipped, to a norm that was not adapted to the rows",
+        "each row's gradient depended on that row alone, which class weights and mixup can break",
+        "each gradient was clipped to the norm that scaled the noise, not adapted to the rows",
         "the noise, the sample rate and the number of steps were fixed in advance",
         "no other run on these rows was used to choose this one or its settings",
     )
@@ -262,30 +264,40 @@ class DPSGD(Guarantee):
 
     @classmethod
     def from_opacus(
-        cls, privacy_engine: Any, *, optimizer: Any = None, data_loader: Any = None
+        cls,
+        privacy_engine: Any,
+        *,
+        module: Any = None,
+        optimizer: Any = None,
+        data_loader: Any = None,
     ) -> DPSGD:
         """The steps that an Opacus ``PrivacyEngine`` has recorded. Call it after training.
 
         The engine does not record how batches were drawn or how gradients were clipped. Pass the
-        `optimizer` and `data_loader` that ``make_private`` returned, and those are checked too.
+        `module`, `optimizer` and `data_loader` that ``make_private`` returned, and their present
+        state is checked too.
 
         Raises
         ------
         ValueError
-            For no steps, no noise, an accountant that is not Opacus's own, adaptive clipping, or
-            a loader that does not use Poisson sampling.
+            For no steps, no noise, an accountant that is not Opacus's own, adaptive clipping, noise
+            that is not scaled to the clipping norm, or a loader that does not use Poisson sampling
+            at the recorded rate.
         """
-        noise, rate, steps = zip(
-            *_opacus.stages(privacy_engine, optimizer, data_loader), strict=True
-        )
-        return cls(noise, rate, steps, rows=_opacus.rows(privacy_engine))
+        noise, rate, steps = zip(*_opacus.stages(privacy_engine), strict=True)
+        privacy = cls(noise, rate, steps, rows=_opacus.rows(privacy_engine))
+        if optimizer is not None or module is not None:
+            _opacus.check_clipping(optimizer, module)
+        if data_loader is not None:
+            _opacus.check_sampling(data_loader, max(rate))
+        return privacy
 
     def check_rows(self, n: int) -> None:
         if self.rows not in (None, n):
             raise ValueError(
                 f"losses must be one for each of the {self.rows:,} training rows, got {n:,}."
                 " Evaluate the data set itself: the private loader repeats some rows and skips"
-                " others. For a test set, use epsilon=0."
+                " others. Opacus trains on the whole data set, whatever sampler your loader had."
             )
 
     def _columns(self) -> list[list[Any]]:
@@ -310,6 +322,8 @@ def stated(
     if privacy is None:
         if epsilon is None:
             raise TypeError("epsilon or privacy must be given, got neither")
+        if isinstance(epsilon, Guarantee):
+            raise TypeError(f"epsilon must be a number, got {epsilon!r}. Pass that as privacy.")
         if delta is None or _checks.single("delta", delta) == 0:
             return Pure(epsilon, "replace" if neighbors is None else neighbors)
         return Approximate(epsilon, delta, neighbors=neighbors)

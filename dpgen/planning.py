@@ -69,13 +69,15 @@ def smallest_n(
             break
         fewest = enough + 1
     else:
-        if (pure := privacy.pure_epsilon) is None:
-            why = f"under {privacy}: powers of ten up to {_SIZES[-1]:.0e} rows leave at best"
+        if isinstance(privacy, guarantees.Pure):
+            why = f"at epsilon={privacy.epsilon:g}: even {_SIZES[-1]:.0e} rows leave"
+            remedy = "Lower epsilon"
         else:
-            why = f"at epsilon={pure:g}: even {_SIZES[-1]:.0e} rows leave"
+            why = f"under {privacy}: powers of ten up to {_SIZES[-1]:.0e} rows leave at best"
+            remedy = "Train more privately"
         raise Unreachable(
             f"no n reaches margin={margin} {why} a margin of {_printing.up(best - risk)}."
-            " Lower epsilon or accept a wider margin."
+            f" {remedy} or accept a wider margin."
         )
     # The bisect module counts in machine words, which in a browser end at 2**31.
     while fewest < enough:
@@ -125,9 +127,10 @@ def largest_epsilon(
         return high_under(rows, dataclasses.replace(like, epsilon=epsilon))
 
     if (best := high(0)) > target:
+        remedy = "Lower delta, use more rows" if like.pure_epsilon is None else "Use more rows"
         raise Unreachable(
             f"no epsilon reaches margin={margin} with n={n}: even epsilon=0 leaves a margin of"
-            f" {_printing.up(best - risk)}. Use more rows or accept a wider margin."
+            f" {_printing.up(best - risk)}. {remedy} or accept a wider margin."
         )
     if target >= 1:
         return math.inf

@@ -57,6 +57,12 @@ def test_one_step_swaps_a_gradient_for_its_opposite(noise, rate):
     assert np.all(got >= np.multiply(exact, 1 - 1e-6)) and got == pytest.approx(exact, rel=1e-2)
 
 
+def test_merging_many_sample_rates_errs_on_the_safe_side():
+    rates = 0.0100 + np.arange(40) * 1e-8
+    exact, merged = (DPSGD(4, *rest).delta_at(0.2) for rest in [(rates[-1], 1000), (rates, 25)])
+    assert exact < merged < 1.1 * exact
+
+
 def test_rounding_in_the_accountant_cannot_make_delta_vanish():
     assert np.all(DPSGD(1, 1e-4, 10**6).delta_at([5, 50, 1e6, np.inf]) >= 1e-9)
 
@@ -75,7 +81,17 @@ def test_the_certificate_lists_what_it_cannot_see():
     got = certify(MISTAKES, privacy=privacy)
     card = json.loads(json.dumps(got.to_dict()))
     for text in (" ".join(str(got).split()), got._repr_html_(), " ".join(card["cannot_see"])):
-        assert all(word in text for word in ["Poisson", "adapted", "in advance", "other run"])
+        assert all(
+            word in text
+            for word in [
+                "Poisson",
+                "class weights",
+                "scaled the noise",
+                "adapted",
+                "in advance",
+                "other run",
+            ]
+        )
     assert card["guarantee"].pop("kind") == "DPSGD" and DPSGD(**card["guarantee"]) == privacy
     assert got.delta == privacy.delta_at(got.epsilon) and got.neighbors == "replace"
 
@@ -125,6 +141,20 @@ def test_losses_must_be_those_of_the_engines_rows():
         (engine(), {"optimizer": named("AdaClipDPOptimizer", "DPOptimizer")}, "adaptive clipping"),
         (engine(), {"optimizer": named("SGD")}, "make_private returned, got SGD"),
         (engine(), {"data_loader": named("DataLoader")}, "Poisson sampling, got DataLoader"),
+        (engine(), {"data_loader": named("DPDataLoader", sample_rate=0.5)}, "most 0.02, got 0.5"),
+        (
+            engine(),
+            {"optimizer": named("DPOptimizer", max_grad_norm=1, max_grad_norms=[3, 4])},
+            "norm of 5, got max_grad_norm=1",
+        ),
+        (
+            engine(),
+            {
+                "optimizer": named("DPOptimizer", max_grad_norm=1),
+                "module": named("Ghost", max_grad_norm=2),
+            },
+            "norm of 2, got max_grad_norm=1",
+        ),
     ],
 )
 def test_training_that_is_not_covered_is_refused(given, returned, message):

@@ -188,9 +188,11 @@ def test_the_largest_epsilon_goes_with_its_delta_and_relation(neighbors):
 
 
 def test_plans_that_cannot_be_met_say_why():
-    with pytest.raises(Unreachable, match="no n reaches margin=0.01 under Gaussian .* at best"):
+    with pytest.raises(
+        Unreachable, match="no n reaches margin=0.01 under Gaussian .* more privately"
+    ):
         smallest_n(0.01, risk=0.1, privacy=CURVES[0])
-    with pytest.raises(Unreachable, match="no epsilon reaches"):
+    with pytest.raises(Unreachable, match="no epsilon reaches .* Lower delta"):
         largest_epsilon(0.1, risk=0.1, n=10**6, delta=0.01, neighbors="replace")
     with pytest.raises(ValueError, match="privacy must be Pure or Approximate, .* got Gaussian"):
         largest_epsilon(0.1, risk=0.1, n=100, privacy=CURVES[0])
@@ -211,6 +213,7 @@ def test_plans_that_cannot_be_met_say_why():
         ({"delta": 1e-5, "privacy": PAIR}, ValueError, "delta must not be given with privacy"),
         ({"neighbors": "replace", "privacy": PAIR}, ValueError, "neighbors must not be given"),
         ({"delta": 1e-5}, TypeError, "epsilon or privacy must be given"),
+        ({"epsilon": PAIR}, TypeError, "epsilon must be a number, .* Pass that as privacy"),
         ({"privacy": 1.0}, TypeError, "privacy must be a guarantee .* got 1.0"),
         (
             {"privacy": PAIR, "method": "kl"},

@@ -1,6 +1,7 @@
 """Train with the real Opacus, and certify against a true error that is known."""
 
 import json
+from contextlib import nullcontext
 
 import how_to
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 import torch
 from opacus import PrivacyEngine
 from opacus.accountants import PRVAccountant
-from opacus.schedulers import StepNoise
+from opacus.schedulers import ExponentialGradClip, StepNoise
 from opacus.utils.adaptive_clipping.adaptive_clipping_utils import PrivacyEngineAdaptiveClipping
 from scipy.stats import zscore
 from torch.utils.data import DataLoader, TensorDataset
@@ -58,15 +59,14 @@ def made_private(engine, **options):
         optimizer=torch.optim.SGD(model.parameters(), lr=0.1),
         data_loader=DataLoader(data, batch_size=100),
         noise_multiplier=2.0,
-        max_grad_norm=1.0,
-        **options,
+        **{"max_grad_norm": 1.0} | options,
     )
 
 
-def train_an_epoch(model, optimizer, loader):
+def train_an_epoch(model, optimizer, loader, criterion=torch.nn.functional.cross_entropy):
     for inputs, labels in loader:
         optimizer.zero_grad()
-        torch.nn.functional.cross_entropy(model(inputs), labels).backward()
+        criterion(model(inputs), labels).backward()
         optimizer.step()
 
 
@@ -107,6 +107,27 @@ def test_what_the_engine_hides_is_seen_in_the_loader_and_the_optimizer(options, 
     assert DPSGD.from_opacus(engine) == DPSGD(2, 0.25, 4)
     with pytest.raises(ValueError, match=message):
         DPSGD.from_opacus(engine, optimizer=optimizer, data_loader=loader)
+
+
+@pytest.mark.parametrize(
+    ("options", "noise_follows_clipping"),
+    [
+        ({}, True),
+        ({"clipping": "per_layer", "max_grad_norm": [0.3, 0.7]}, False),
+        ({"grad_sample_mode": "ghost"}, False),
+    ],
+)
+def test_a_clipping_schedule_is_refused_where_it_shrinks_only_the_noise(
+    options, noise_follows_clipping
+):
+    engine = PrivacyEngine()
+    model, optimizer, *criterion, loader = made_private(engine, **options)
+    train_an_epoch(model, optimizer, loader, *criterion)
+    returned = {"module": model, "optimizer": optimizer, "data_loader": loader}
+    assert DPSGD.from_opacus(engine, **returned) == DPSGD(2, 0.25, 4)
+    ExponentialGradClip(optimizer, gamma=0.7).step()
+    with nullcontext() if noise_follows_clipping else pytest.raises(ValueError, match="scheduler"):
+        DPSGD.from_opacus(engine, **returned)
 
 
 def test_the_engine_for_adaptive_clipping_is_refused():
