@@ -12,7 +12,7 @@ from dpgen import _extras
 from dpgen._checks import Floats
 
 # A delta must not underflow to 0, which would mean pure privacy.
-LEAST_DELTA = 1e-300
+_LEAST_DELTA = 1e-300
 MOST_STEPS = 10**7
 _MOST_STAGES = 32
 _LEAST_NOISE = 0.05
@@ -31,7 +31,7 @@ def gaussian(mu: float, epsilon: Floats) -> Floats:
     first, second = log_ndtr(mu / 2 - epsilon / mu + 1e-15 * far), log_ndtr(-far)
     # The two terms can nearly cancel, so the pad follows their size and not the result's.
     log_ratio = epsilon + second - first - 1e-14 * (1 + epsilon - second)
-    return _from_log(first + np.log(-np.expm1(log_ratio)))
+    return from_log(first + np.log(-np.expm1(log_ratio)))
 
 
 def concentrated(rho: float, epsilon: Floats) -> Floats:
@@ -45,12 +45,10 @@ def concentrated(rho: float, epsilon: Floats) -> Floats:
     log_x, step = np.zeros_like(epsilon), 60.0
     for _ in range(40):
         x = np.exp(log_x)
-        log_x, step = (
-            log_x - step * np.sign((2 * x + 1) * rho - epsilon - np.log1p(1 / x)),
-            step / 2,
-        )
+        log_x = log_x - step * np.sign((2 * x + 1) * rho - epsilon - np.log1p(1 / x))
+        step /= 2
     gain, loss = x * (1 + x) * rho, x * (epsilon + np.log1p(1 / x)) + np.log1p(x)
-    return _from_log(gain - loss + 2e-15 * (gain + loss))
+    return from_log(gain - loss + 2e-15 * (gain + loss))
 
 
 def dpsgd(stages: Stages, epsilon: Floats) -> Floats:
@@ -65,8 +63,9 @@ def dpsgd(stages: Stages, epsilon: Floats) -> Floats:
     return np.minimum(delta.clip(min=0) + 1e-12 + 1e-15 * sum(stage[2] for stage in stages), 1)
 
 
-def _from_log(log_delta: Floats) -> Floats:
-    return np.maximum(np.exp(np.minimum(log_delta + 1e-12, 0)), LEAST_DELTA)
+def from_log(log_delta: Floats) -> Floats:
+    """A delta from its logarithm: rounded up, at most 1, and never 0."""
+    return np.maximum(np.exp(np.minimum(log_delta + 1e-12, 0)), _LEAST_DELTA)
 
 
 @lru_cache(maxsize=8)

@@ -7,7 +7,6 @@ replacing a row. `neighbors` says which relation your own figures are for, "repl
 
 from __future__ import annotations
 
-import math
 import reprlib
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, dataclass, field
@@ -120,8 +119,8 @@ class Approximate(_Pair):
     def _point(self) -> tuple[float, float]:
         if self.neighbors == "replace" or not self.delta:
             return _steps(self.neighbors) * self.epsilon, self.delta
-        log_delta = math.log(self.delta) + np.logaddexp(0, self.epsilon) + 1e-12
-        return 2 * self.epsilon, max(math.exp(min(log_delta, 0)), _curves.LEAST_DELTA)
+        log_delta = np.log(self.delta) + np.logaddexp(0, self.epsilon)
+        return 2 * self.epsilon, float(_curves.from_log(log_delta))
 
     def __str__(self) -> str:
         given = f"epsilon = {_shown(self.epsilon)} and delta = {_shown(self.delta)}"
@@ -155,11 +154,14 @@ class Gaussian(Guarantee):
     def pure_epsilon(self) -> float | None:
         return None if self.mu else 0.0
 
+    def _replacing(self) -> float:
+        return _steps(self.neighbors) * self.mu
+
     def _delta_at(self, epsilon: Floats) -> Floats:
-        return _curves.gaussian(_steps(self.neighbors) * self.mu, epsilon)
+        return _curves.gaussian(self._replacing(), epsilon)
 
     def __str__(self) -> str:
-        given, replaced = f"mu = {_shown(self.mu)}", _shown(2 * self.mu)
+        given, replaced = f"mu = {_shown(self.mu)}", _shown(self._replacing())
         return _words("Gaussian differential privacy", self.neighbors, given, replaced)
 
 
@@ -185,11 +187,14 @@ class Concentrated(Guarantee):
     def pure_epsilon(self) -> float | None:
         return None if self.rho else 0.0
 
+    def _replacing(self) -> float:
+        return _steps(self.neighbors) ** 2 * self.rho
+
     def _delta_at(self, epsilon: Floats) -> Floats:
-        return _curves.concentrated(_steps(self.neighbors) ** 2 * self.rho, epsilon)
+        return _curves.concentrated(self._replacing(), epsilon)
 
     def __str__(self) -> str:
-        given, replaced = f"rho = {_shown(self.rho)}", _shown(4 * self.rho)
+        given, replaced = f"rho = {_shown(self.rho)}", _shown(self._replacing())
         return _words("zero-concentrated differential privacy", self.neighbors, given, replaced)
 
 

@@ -51,9 +51,9 @@ def smallest_n(
 
     Notes
     -----
-    For pure privacy the answer holds for every larger n too. With a delta, the point chosen on the
-    curve moves with n, and `high` can rise a little when it does. The answer then reaches the
-    margin and one row fewer does not, but other n nearby may go either way.
+    With "approximate" and "approximate_mean", the point chosen on the curve moves with n, and
+    `high` can rise a little when it does. The answer then reaches the margin and one row fewer does
+    not, but other n nearby may go either way. With the other methods it holds for every larger n.
 
     Examples
     --------

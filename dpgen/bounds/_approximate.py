@@ -133,11 +133,8 @@ def choose_point(
     # The bound is 1 where delta exceeds beta, and further epsilon buys nothing once it is tiny.
     useful = (deltas < beta) & (np.append(1, deltas[:-1]) > 1e-14 * beta)
     useful[0] |= not useful.any()
-    epsilons, deltas, reserves = (
-        epsilons[useful],
-        deltas[useful],
-        np.zeros(1) if counted else _RESERVES,
-    )
+    epsilons, deltas = epsilons[useful], deltas[useful]
+    reserves = np.zeros(1) if counted else _RESERVES
 
     # The axes are the curve's points, the shares, the reserves and the risks.
     curve = [values.reshape(-1, 1, 1, 1) for values in (epsilons, deltas)]
