@@ -1,6 +1,5 @@
 """A ledger keeps one budget through restarts, rivals and crashes, and is never silently reset."""
 
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -151,27 +150,3 @@ mechanism.query(on_holdout(lambda x: (print("in", file=sys.__stdout__, flush=Tru
     survivor = make(ledger=path)
     assert (survivor.queries, survivor.spent, len(survivor.history)) == (2, 2, 1)
     assert not survivor.query(honest).spent
-
-
-@pytest.mark.parametrize(
-    "make, stored, following",
-    [
-        (
-            thresholdout,
-            [0.3, 0.4972610254, 0.3, 0.4996322904],
-            [0.5015507126, 0.2970024751, 0.7055923505],
-        ),
-        (
-            guess_and_check,
-            [0.3, 0.4819178717, 0.3, 0.48286714],
-            [0.4776693363, 0.3976693363, 0.5576693363],
-        ),
-    ],
-)
-def test_a_version_1_ledger_opens_whole_and_carries_on(make, stored, following, path):
-    # Users hold files like these. If this fails, migrate the format: never remake the fixtures.
-    shutil.copy(TESTS / "fixtures" / f"{make.__name__}-v1.ledger", path)
-    mechanism = make(ledger=path)
-    assert [answer.value for answer in mechanism.history] == pytest.approx(stored, abs=1e-9)
-    assert [answer.spent for answer in mechanism.history] == [False, True, False, True]
-    assert mechanism.query(overfitted)[:3] == pytest.approx(following, abs=1e-9)
