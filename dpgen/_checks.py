@@ -3,7 +3,7 @@
 import re
 import reprlib
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -34,9 +34,15 @@ def as_array(value: Any) -> NDArray[Any]:
         return np.asarray([as_array(item) for item in value])
 
 
+def is_masked(value: Any) -> bool:
+    """Whether an entry is masked, in an array or in a list of arrays."""
+    is_stack = isinstance(value, list | tuple) and value and isinstance(value[0], np.ndarray)
+    return any(map(np.ma.is_masked, value if is_stack else [value]))
+
+
 def real(name: str, value: ArrayLike) -> Floats:
     """`value` as an array of floats, none of them NaN or missing."""
-    if np.ma.is_masked(value):
+    if is_masked(value):
         raise ValueError(f"{name} must not have missing values, got a masked entry")
     try:
         array = as_array(value)
@@ -57,6 +63,11 @@ def single(name: str, value: ArrayLike) -> float:
     return float(array)
 
 
+def one(check: Callable[..., Floats], name: str, value: ArrayLike, **options: int) -> float:
+    """`value` as one float that passes `check`. It is never -0, which SQLite cannot store."""
+    return float(check(name, single(name, value), **options)) + 0.0
+
+
 def unit(name: str, value: ArrayLike) -> Floats:
     """Numbers in [0, 1]."""
     array = real(name, value)
@@ -68,6 +79,13 @@ def non_negative(name: str, value: ArrayLike) -> Floats:
     """Numbers in [0, inf]."""
     array = real(name, value)
     require(name, array, array >= 0, "at least 0")
+    return array
+
+
+def non_negative_finite(name: str, value: ArrayLike) -> Floats:
+    """Numbers in [0, inf)."""
+    array = non_negative(name, value)
+    require(name, array, np.isfinite(array), "finite")
     return array
 
 
@@ -102,6 +120,11 @@ def confidence(value: ArrayLike) -> Floats:
     hint = "Give a fraction: 0.95 for 95%." if np.any(array > 1) else ""
     require("confidence", array, (array > 0) & (array < 1), "strictly between 0 and 1", hint)
     return array
+
+
+def one_confidence(value: ArrayLike) -> float:
+    """A confidence level, for arguments that do not broadcast."""
+    return float(confidence(single("confidence", value)))
 
 
 def delta(value: ArrayLike) -> Floats:

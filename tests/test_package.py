@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import graphlib
 import os
 import pydoc
 import re
@@ -126,3 +127,22 @@ def test_no_module_uses_a_private_name_of_another():
     assert borrowed_private_names(guilty) == ["_a", "_b"]
     sources = {path: path.read_text("utf-8") for path in ROOT.glob("dpgen/**/*.py")}
     assert {p: names for p, s in sources.items() if (names := borrowed_private_names(s))} == {}
+
+
+def imported_parts(source):
+    """The modules and packages directly under dpgen that `source` imports, in functions too."""
+    parts = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("dpgen"):
+            parts |= {f"{node.module}.{alias.name}".split(".")[1] for alias in node.names}
+    return parts
+
+
+def test_no_two_parts_import_each_other():
+    assert imported_parts("def f():\n from dpgen.a.b import c\nfrom dpgen import d") == {"a", "d"}
+    needs = {}
+    for path in ROOT.glob("dpgen/**/*.py"):
+        part = path.relative_to(ROOT).parts[1].removesuffix(".py")
+        needs.setdefault(part, set()).update(imported_parts(path.read_text("utf-8")) - {part})
+    order = list(graphlib.TopologicalSorter(needs).static_order())  # A circle raises.
+    assert order.index("bounds") < order.index("certificate")

@@ -1,56 +1,52 @@
-"""A query's mean: strictly on the training set, and without a sound on the holdout."""
+"""A query's mean, strictly on the training set and leniently on the holdout, and the 0-1 loss."""
 
-import io
-import logging
-import threading
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from dpgen import _checks
-from dpgen.holdout._data import DataSet, as_array
+from dpgen._tables import as_array, kinds
+from dpgen.holdout._data import DataSet
+from dpgen.holdout._unseen import unseen
 
 Query = Callable[[Any], Any]
 
-_SILENCE = threading.RLock()  # Streams and filters are global: threads must restore them in turn.
+
+class WrongValues(ValueError):
+    """A user's function gave the wrong shape, or something that is not a number."""
+
+
+class WrongLabels(ValueError):
+    """A model's labels can never equal those of the data."""
 
 
 def training_mean(query: Query, train: DataSet) -> float:
     """The mean, or an error that says what is wrong with the query."""
-    values = _values(query, train)
+    values = per_row(query(train.lend()), train.rows)
     mean = _mean_if_in_range(values)
     return float(_checks.unit("the query's values", values).mean()) if mean is None else mean
 
 
 def holdout_mean(query: Query, holdout: DataSet) -> float | None:
-    """The mean after clipping, with NaN as 1. None if the query fails in any way.
+    """The mean after clipping, with NaN as 1. None if the query fails in any way."""
 
-    The caller raises its own error once this frame is gone. An exception raised in here would
-    carry the query's as its context, and with it a message and frames that hold the data.
-    """
-    try:
-        with _silence():
-            values = _values(query, holdout)
-            mean = _mean_if_in_range(values)
-            if mean is None:
-                mean = float(np.fmin(values, 1, dtype=float).clip(min=0).mean())
-            return mean
-    except KeyboardInterrupt:
-        pass
-    except BaseException:
-        return None
-    raise KeyboardInterrupt
+    def evaluate() -> float:
+        values = per_row(query(holdout.lend()), holdout.rows)
+        mean = _mean_if_in_range(values)
+        return float(np.fmin(values, 1, dtype=float).clip(min=0).mean()) if mean is None else mean
+
+    mean = unseen(evaluate)
+    return mean if isinstance(mean, float) else None
 
 
-def _values(query: Query, data: DataSet) -> np.ndarray:
-    values = as_array(query(data.lend()))
-    if values.shape != (data.rows,):
+def per_row(returned: Any, rows: int) -> np.ndarray:
+    """What a user's function returned, as one real number for each row."""
+    values = as_array(returned)
+    if values.shape != (rows,):
         hint = " Return the values, not their mean." if values.ndim == 0 else ""
-        raise ValueError(
-            f"the query must return one value per row, shape ({data.rows},), "
+        raise WrongValues(
+            f"the query must return one value per row, shape ({rows},), "
             f"got shape {values.shape}.{hint}"
         )
     if values.dtype.kind in "biuf":
@@ -61,6 +57,41 @@ def _values(query: Query, data: DataSet) -> np.ndarray:
         except (TypeError, ValueError):
             pass
     raise TypeError(f"the query must return real numbers, got dtype {values.dtype}")
+
+
+def paired(predictions: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Both as tables of one shape, so that a column and a flat vector do not broadcast."""
+    predicted, labels = as_table(predictions), as_table(y)
+    if predicted.shape != labels.shape:
+        raise WrongValues(
+            f"model.predict must return one label for each of y's, shape {np.shape(y)}, "
+            f"got shape {predicted.shape}"
+        )
+    return predicted, labels
+
+
+def as_table(labels: Any) -> np.ndarray:
+    """One row of labels for each example."""
+    array = np.atleast_1d(as_array(labels.toarray() if hasattr(labels, "toarray") else labels))
+    return array.reshape(len(array), -1)
+
+
+def mistakes(predictions: Any, y: Any, *, strict: bool) -> np.ndarray:
+    """True for each row where a label is wrong or missing.
+
+    `strict` also refuses predictions that cannot be labels at all.
+    """
+    predicted, labels = paired(predictions, y)
+    differs = predicted != labels
+    if strict and differs.all():
+        first, label = predicted.item(0), labels.item(0)
+        is_score = isinstance(first, float) and not first.is_integer()
+        if is_score or not kinds(predicted.ravel()) & kinds(labels.ravel()):
+            raise WrongLabels(
+                f"model must predict labels like y's {label!r}, got {first!r}. "
+                "For another loss, use query."
+            )
+    return differs[:, 0] if differs.shape[1] == 1 else differs.any(axis=1)
 
 
 def _mean_if_in_range(values: np.ndarray) -> float | None:
@@ -77,21 +108,3 @@ def _mean_if_in_range(values: np.ndarray) -> float | None:
         return int(np.count_nonzero(values)) / len(values)
     # Summing in single precision would let one row move the mean by far more than 1 / n.
     return float(np.einsum("i->", values, dtype=float)) / len(values)
-
-
-@contextmanager
-def _silence() -> Iterator[None]:
-    """Discard prints, logs and warnings: "divide by zero" is a fact about the holdout."""
-    with (
-        _SILENCE,
-        warnings.catch_warnings(record=True, action="ignore"),
-        np.errstate(all="ignore"),
-        redirect_stdout(io.StringIO()),
-        redirect_stderr(io.StringIO()),
-    ):
-        disabled = logging.root.manager.disable
-        try:
-            logging.disable(logging.CRITICAL)
-            yield
-        finally:
-            logging.disable(disabled)

@@ -7,15 +7,20 @@ import sqlite3
 import struct
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path, PurePath
+from typing import Any, TypeVar
+from urllib.parse import quote
 
+from dpgen.holdout._fingerprint import Fingerprint
 from dpgen.holdout._record import Entry, Record
+from dpgen.holdout._unseen import with_cleanup
+
+Result = TypeVar("Result")
 
 APPLICATION_ID = 0x44504C47  # "DPLG"
-VERSION = 1
+VERSION = 2
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
@@ -25,27 +30,31 @@ CREATE TABLE setup (
     secret TEXT NOT NULL, checksum TEXT NOT NULL
 );
 CREATE TABLE queries (
-    number INTEGER PRIMARY KEY, outcome TEXT NOT NULL, value REAL, low REAL, high REAL
+    number INTEGER PRIMARY KEY, outcome TEXT NOT NULL, value REAL, low REAL, high REAL, detail TEXT
 );
 """
-_PATIENCE = 3600  # Seconds to wait for another process's query.
-_SYSTEM_FAULTS = {
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_PERM,
-    sqlite3.SQLITE_READONLY,
-}
+_COLUMNS = {1: Entry._fields[:4], 2: Entry._fields}
+_PATIENCE = 3600  # Seconds to wait for another process.
+_BUSY = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL}
+# SQLITE_ERROR is a missing table or column, and 0 is text that Python cannot decode.
+_DAMAGE = {0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 
 
 class Ledger(Record):
     """Create the file, or check that it belongs to this mechanism and resume from it.
 
     No connection outlives a call, so there is nothing to close, and a fork inherits none.
+    Processes take turns by locking a second file. POSIX would drop a lock on the ledger itself as
+    soon as anything in the process closed that file, as a backup does.
     """
 
     def __init__(
-        self, path: Any, mechanism: str, parameters: Mapping[str, float], holdout: str, key: bytes
+        self,
+        path: Any,
+        mechanism: str,
+        parameters: Mapping[str, float],
+        holdout: Fingerprint,
+        key: bytes,
     ) -> None:
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"ledger must be a path or None, got {path!r}")
@@ -55,34 +64,80 @@ class Ledger(Record):
             raise ValueError(f"ledger must be the path of a file, got {os.fspath(path)!r}")
         if not self._path.parent.is_dir():
             raise FileNotFoundError(f"the folder of {self._name} does not exist")
-        if not self._path.exists():
-            self._create((mechanism, json.dumps(parameters), holdout, key.hex()))
-        with self._transaction("DEFERRED") as database:
-            setup = self._read_setup(database)
-            super().__init__(b"")
-            self._seen = 0, _first_checksum(setup)
-            self._read_entries(database)
+
+        def resume() -> tuple[str, ...]:
+            if not self._path.exists():
+                self._create((mechanism, json.dumps(parameters), holdout.digest, key.hex()))
+            return self._transaction("DEFERRED", self._read_whole)
+
+        super().__init__(b"")
+        setup = self._in_turn(resume)
         self._require_same(setup, mechanism, parameters, holdout)
         self.key = bytes.fromhex(setup[3])
 
     def refresh(self) -> None:
-        with self._transaction("DEFERRED") as database:
-            self._read_entries(database)
+        self._in_turn(lambda: self._transaction("DEFERRED", self._read_entries))
 
-    @contextmanager
-    def turn(self) -> Iterator[Callable[[Entry], None]]:
-        with self._transaction("EXCLUSIVE") as database:
-            # Keep the lock between commits, so nobody builds on an entry that may yet change.
-            database.execute("PRAGMA locking_mode = EXCLUSIVE")
-            self._read_entries(database)
-            count, checksum = self._seen
+    def take_turn(self, pay: Callable[[], Entry], answer: Callable[[], Entry]) -> Entry:
+        def begin(database: sqlite3.Connection) -> tuple[int, str]:
+            checksum = self._read_entries(database)
+            number = len(self.entries) + 1
+            self._write(database, "INSERT", number, pay(), checksum)
+            return number, checksum
 
-            def write(entry: Entry) -> None:
-                database.execute("REPLACE INTO queries VALUES (?, ?, ?, ?, ?)", (count + 1, *entry))
-                database.execute("UPDATE setup SET checksum = ?", [_next_checksum(checksum, entry)])
-                database.commit()
+        def turn() -> Entry:
+            number, checksum = self._transaction("EXCLUSIVE", begin)
+            entry = answer()
 
-            yield write
+            def finish(database: sqlite3.Connection) -> None:
+                self._read_entries(database)
+                # If the lock failed us, somebody has built on our entry, and so it must stand.
+                if len(self.entries) != number:
+                    raise RuntimeError(
+                        f"another process wrote to {self._name} during this query. So the answer "
+                        "is withheld, and the query counts as interrupted. Ask again."
+                    )
+                self._write(database, "REPLACE", number, entry, checksum)
+
+            self._transaction("EXCLUSIVE", finish)
+            return entry
+
+        return self._in_turn(turn)
+
+    def _in_turn(self, work: Callable[[], Result]) -> Result:
+        """Call `work` while no other process uses the ledger."""
+        lock = _LockFile(Path(f"{self._path}-lock"))
+
+        def locked() -> Result:
+            self._wait_until(lock.acquire)
+            return work()
+
+        return with_cleanup(locked, lock.release)
+
+    def _transaction(self, mode: str, work: Callable[[sqlite3.Connection], Result]) -> Result:
+        try:
+            database = _connect(self._path)
+        except sqlite3.Error as error:
+            raise OSError(f"cannot use {self._name}: {error}") from None
+
+        def begun() -> Result:
+            self._wait_until(lambda: _begin(database, mode))
+            return work(database)
+
+        try:
+            return with_cleanup(begun, database.close)
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            if _code(error) in _DAMAGE:
+                raise self._damaged("SQLite cannot read it as a ledger") from None
+            raise OSError(f"cannot use {self._name}: {error}") from None
+
+    def _wait_until(self, attempt: Callable[[], bool]) -> None:
+        """Wait in short spells, because SQLite's own wait ignores Ctrl-C."""
+        deadline = time.monotonic() + _PATIENCE
+        while not attempt():
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"{self._name} is still locked by another query or program")
+            time.sleep(0.005)
 
     def _create(self, setup: tuple[str, ...]) -> None:
         """Build the file under another name, so that a ledger is either whole or absent."""
@@ -101,88 +156,155 @@ class Ledger(Record):
                     self._path.touch(mode=0o600, exist_ok=False)
                     self._path.write_bytes(draft.read_bytes())
 
-    @contextmanager
-    def _transaction(self, mode: str) -> Iterator[sqlite3.Connection]:
-        try:
-            # mode=rw: a ledger that has vanished must not come back empty.
-            address = f"{self._path.as_uri()}?mode=rw"
-            with closing(sqlite3.connect(address, timeout=0.2, uri=True)) as database:
-                self._begin(database, mode)
-                yield database
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            if _code(error) in _SYSTEM_FAULTS:
-                raise OSError(f"cannot use {self._name}: {error}") from None
-            raise self._damaged("SQLite cannot read it as a ledger") from None
+    def _write(
+        self, database: sqlite3.Connection, verb: str, number: int, entry: Entry, previous: str
+    ) -> None:
+        row = (number, *entry[: len(_COLUMNS[self._version])])
+        database.execute(f"{verb} INTO queries VALUES ({', '.join('?' * len(row))})", row)
+        database.execute("UPDATE setup SET checksum = ?", [_next_checksum(previous, entry)])
+        database.commit()
 
-    def _begin(self, database: sqlite3.Connection, mode: str) -> None:
-        """Wait for the lock in short spells, because SQLite's own wait ignores Ctrl-C."""
-        deadline = time.monotonic() + _PATIENCE
-        while time.monotonic() < deadline:
-            try:
-                database.execute(f"BEGIN {mode}")
-                database.execute("PRAGMA schema_version").fetchall()  # Reading takes the lock.
-                return
-            except sqlite3.OperationalError as error:
-                if _code(error) != sqlite3.SQLITE_BUSY:
-                    raise
-                database.rollback()
-        raise TimeoutError(f"{self._name} is still locked by another query. Nothing was spent.")
-
-    def _read_setup(self, database: sqlite3.Connection) -> tuple[str, ...]:
-        if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+    def _read_whole(self, database: sqlite3.Connection) -> tuple[str, ...]:
+        if database.execute("PRAGMA application_id").fetchall() != [(APPLICATION_ID,)]:
             raise self._damaged("it is empty, or some other kind of file")
-        (version,) = database.execute("PRAGMA user_version").fetchone()
-        if version != VERSION:
+        ((self._version,),) = database.execute("PRAGMA user_version").fetchall()
+        if self._version not in _COLUMNS:
             raise ValueError(
-                f"{self._name} has format version {version}, and this dpgen reads version "
-                f"{VERSION}. It is damaged, or needs a newer dpgen."
+                f"{self._name} has format version {self._version}, and this dpgen reads up to "
+                f"version {VERSION}. It is damaged, or needs a newer dpgen."
             )
         if database.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
             raise self._damaged("it fails SQLite's integrity check")
-        rows = database.execute("SELECT mechanism, parameters, holdout, secret FROM setup")
-        setups = rows.fetchall()
+        setups = database.execute(
+            "SELECT mechanism, parameters, holdout, secret FROM setup"
+        ).fetchall()
         if len(setups) != 1 or not all(isinstance(field, str) for field in setups[0]):
             raise self._damaged("its setup is unreadable")
+        self._seen = 0, _first_checksum(setups[0])
+        self._read_entries(database)
         return setups[0]
 
-    def _read_entries(self, database: sqlite3.Connection) -> None:
-        """Add the entries written since the last look, ours included, if the checksum agrees."""
+    def _read_entries(self, database: sqlite3.Connection) -> str:
+        """Add the entries that may have changed, ours included, and return their checksum."""
         count, checksum = self._seen
-        rows = database.execute(
-            "SELECT number, outcome, value, low, high FROM queries WHERE number > ? ORDER BY 1",
-            [count],
-        ).fetchall()
-        entries = [Entry(*row[1:]) for row in rows]
+        columns = ", ".join(_COLUMNS[self._version])
+        query = f"SELECT number, {columns} FROM queries WHERE number > ? ORDER BY 1"
+        rows = database.execute(query, [count]).fetchall()
+        entries, checksums = [Entry(*row[1:]) for row in rows], [checksum]
         try:
             for entry in entries:
-                checksum = _next_checksum(checksum, entry)
+                checksums.append(_next_checksum(checksums[-1], entry))
         except struct.error:
             raise self._damaged("an answer is not a number") from None
         in_order = all(row[0] == number for number, row in enumerate(rows, count + 1))
         stored = database.execute("SELECT checksum FROM setup").fetchall()
-        if not in_order or stored != [(checksum,)]:
+        if not in_order or stored != [(checksums[-1],)] or count + len(rows) < len(self.entries):
             raise self._damaged("its contents do not match its checksum")
         self.entries[count:] = entries
-        self._seen = count + len(entries), checksum
+        settled = max(count, self.settled)
+        self._seen = settled, checksums[settled - count]
+        return checksums[-1]
 
     def _require_same(
-        self, setup: tuple[str, ...], mechanism: str, parameters: Mapping[str, float], holdout: str
+        self,
+        setup: tuple[str, ...],
+        mechanism: str,
+        parameters: Mapping[str, float],
+        holdout: Fingerprint,
     ) -> None:
         if setup[0] != mechanism:
             raise ValueError(f"{self._name} belongs to a {setup[0]}, not a {mechanism}")
         stored = json.loads(setup[1])
+        if set(stored) != set(parameters):
+            raise ValueError(
+                f"{self._name} has the parameters {sorted(stored)}, where this {mechanism} has "
+                f"{sorted(parameters)}. Open it with the version of dpgen that made it."
+            )
         for name, value in parameters.items():
             if stored[name] != value:
                 raise ValueError(
                     f"{name} must be {stored[name]!r}, as in {self._name}, got {value!r}"
                 )
-        if setup[2] != holdout:
+        if not holdout.matches(setup[2], self._version):
+            precision = (
+                "to the last bit, in which pandas 2 and 3 can read the same CSV differently. If "
+                "you upgraded, read it with the old version and save it as Parquet"
+                if self._version == 1
+                else "to about 13 digits"
+            )
             raise ValueError(
-                f"{self._name} belongs to another holdout. Give the same rows in the same order."
+                f"{self._name} belongs to another holdout. The rows, the columns and their order "
+                f"must be the same, and the numbers must agree {precision}."
             )
 
     def _damaged(self, reason: str) -> ValueError:
         return ValueError(f"{self._name} is damaged: {reason}. The file was left as it is.")
+
+
+class _LockFile:
+    """An empty database that exists only to be locked. SQLite's locks work on every platform."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._database: sqlite3.Connection | None = None
+        self._held = False
+
+    def acquire(self) -> bool:
+        """Try once. Where the file cannot be used we go without: the ledger checks every write."""
+        try:
+            with suppress(FileExistsError):
+                self._path.touch(exist_ok=False)
+                self._path.chmod(0o666)  # It holds nothing, and colleagues must be able to lock it.
+            before = self._path.stat().st_ino
+            self._database = _connect(self._path, timeout=0)
+            self._database.execute("PRAGMA journal_mode = OFF").fetchall()
+            self._database.execute("BEGIN EXCLUSIVE")
+            # The last holder removed the file, so ours may no longer be the one at this path.
+            self._held = self._path.stat().st_ino == before
+        except FileNotFoundError:
+            if not self._path.parent.is_dir():
+                return True
+        except OSError:
+            return True
+        except sqlite3.Error as error:
+            is_gone = _code(error) == sqlite3.SQLITE_CANTOPEN and not self._path.exists()
+            if _code(error) not in _BUSY and not is_gone:
+                return True
+        if not self._held:
+            self.release()
+        return self._held
+
+    def release(self) -> None:
+        if self._held:
+            self._held = False
+            with suppress(OSError):
+                self._path.unlink()
+        if self._database is not None:
+            self._database.close()
+
+
+def address(path: PurePath) -> str:
+    """SQLite's name for a file that must exist: one that has vanished must not come back empty.
+
+    `Path.as_uri` would make a host of a UNC path's server, and SQLite refuses every host.
+    """
+    text = path.as_posix()
+    return f"file://{'' if text.startswith('/') else '/'}{quote(os.fsencode(text), '/:')}?mode=rw"
+
+
+def _connect(path: Path, timeout: float = 0.2) -> sqlite3.Connection:
+    return sqlite3.connect(address(path), timeout=timeout, uri=True)
+
+
+def _begin(database: sqlite3.Connection, mode: str) -> bool:
+    try:
+        database.execute(f"BEGIN {mode}")
+        database.execute("PRAGMA schema_version").fetchall()  # Reading takes the lock.
+    except sqlite3.OperationalError as error:
+        if _code(error) not in _BUSY:
+            raise
+        database.rollback()
+    return database.in_transaction
 
 
 def _code(error: Exception) -> int:
@@ -194,6 +316,7 @@ def _first_checksum(setup: tuple[str, ...]) -> str:
 
 
 def _next_checksum(previous: str, entry: Entry) -> str:
-    numbers = [number for number in entry[1:] if number is not None]
+    numbers = [number for number in (entry.value, entry.low, entry.high) if number is not None]
     packed = struct.pack(f">{len(numbers)}d", *numbers)
-    return hashlib.sha256(f"{previous}\n{entry.outcome}\n".encode() + packed).hexdigest()
+    detail = "" if entry.detail is None else f"\n{entry.detail}"
+    return hashlib.sha256(f"{previous}\n{entry.outcome}{detail}\n".encode() + packed).hexdigest()

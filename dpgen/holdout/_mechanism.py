@@ -1,58 +1,136 @@
-"""What both mechanisms share: the order in which a query is tried, charged and answered."""
+"""The order in which every mechanism charges and answers, and the budget that two of them share."""
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NoReturn, TypeVar
 
-from dpgen.holdout._data import DataSet
-from dpgen.holdout._evaluate import Query, holdout_mean, training_mean
-from dpgen.holdout._fingerprint import fingerprint
-from dpgen.holdout._mistakes import mistakes
+from dpgen.holdout._data import DataSet, require_comparable
+from dpgen.holdout._evaluate import Query, holdout_mean, mistakes, training_mean
+from dpgen.holdout._fingerprint import Fingerprint
 from dpgen.holdout._record import Entry, Record
+from dpgen.holdout._unseen import with_cleanup
 from dpgen.holdout.answers import Answer, BudgetExhausted, History
 
-_CLOSING = {
-    "failed": "a query failed on the holdout, or gave the wrong shape there. That is itself a "
-    "fact about the holdout, so the error is withheld and the mechanism is closed for good",
-    "stopped": "a guess missed, and the confidence that is left cannot pay for an answer within "
-    "the tolerance",
-}
+State = TypeVar("State")
 
 
-class Tally(NamedTuple):
-    """The state of a mechanism. It is a function of the entries alone."""
+class Mechanism(ABC, Generic[State]):
+    """A holdout and its record. The state is a function of the record's entries alone."""
 
-    queries: int = 0
-    spent: int = 0
-    last: str = ""
-    log_outcomes: float = 0.0  # ln of the product of the misses' grid sizes, in Guess and Check.
-
-
-class Mechanism(ABC):
     # Slots make `mechanism.sigma = 0.1` an error, where it would otherwise silently do nothing.
-    __slots__ = ("_busy", "_holdout", "_lock", "_parameters", "_record", "_tally", "_train")
+    __slots__ = ("_during", "_holdout", "_lock", "_parameters", "_record", "_settled")
     _KIND: str
 
     def __init__(
-        self, train: Any, holdout: Any, parameters: Mapping[str, float], ledger: Any, key: bytes
+        self,
+        holdout: DataSet,
+        parameters: Mapping[str, float],
+        ledger: Any,
+        start: State,
+        key: bytes = b"",
     ) -> None:
-        self._train, self._holdout = DataSet("train", train), DataSet("holdout", holdout)
-        if train is holdout:
-            raise ValueError("holdout must be independent of train, got the same object for both")
-        if self._holdout.layout() != self._train.layout():
-            raise ValueError(
-                f"holdout must be laid out like train, which is {self._train.layout()}, "
-                f"got {self._holdout.layout()}"
-            )
-        self._parameters = parameters
-        self._tally, self._lock, self._busy = Tally(), threading.RLock(), False
+        self._holdout, self._parameters, self._lock = holdout, parameters, threading.RLock()
+        self._settled = 0, start
+        self._during: State | None = None  # The state that a query under way began in.
         self._record = Record(key)
         if ledger is not None:
             from dpgen.holdout._ledger import Ledger  # Some builds of Python lack sqlite3.
 
-            self._record = Ledger(ledger, self._KIND, parameters, fingerprint(self._holdout), key)
+            self._record = Ledger(ledger, self._KIND, parameters, Fingerprint(holdout), key)
+
+    @abstractmethod
+    def _after(self, state: State, entry: Entry) -> State:
+        """The state once this entry is counted."""
+
+    def _current(self) -> State:
+        with self._lock:
+            if self._during is not None:
+                return self._during
+            self._record.refresh()
+            return self._replayed()
+
+    def _replayed(self) -> State:
+        count, state = self._settled
+        for number, entry in enumerate(self._record.entries[count:], count + 1):
+            state = self._after(state, entry)
+            if number <= self._record.settled:
+                self._settled = number, state
+        return state
+
+    def _consult(
+        self,
+        pay: Callable[[State], Entry],
+        answer: Callable[[State], Entry],
+        prepare: Callable[[State], object] = lambda state: None,
+    ) -> Entry:
+        """Record `pay`'s entry first. If `answer` is interrupted or killed, that entry stands.
+
+        `prepare` may run the user's code, but not on the holdout. It keeps nobody waiting.
+        """
+        state: State
+
+        def consult() -> Entry:
+            self._during = state
+            prepare(state)
+            return self._record.take_turn(pay_now, lambda: answer(state))
+
+        def pay_now() -> Entry:
+            nonlocal state
+            state = self._replayed()  # Another process may have asked meanwhile.
+            return pay(state)
+
+        with self._lock:
+            if self._during is not None:
+                raise RuntimeError("a query must not itself query the mechanism")
+            state = self._current()
+            return with_cleanup(consult, lambda: setattr(self, "_during", None))
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError(
+            f"copying or pickling a {self._KIND} would fork its budget. To keep it, or to share "
+            "it between processes, create it with ledger=path in each."
+        )
+
+
+@dataclass(frozen=True)
+class Tally:
+    queries: int = 0
+    spent: int = 0
+    last: str = ""
+
+
+Counts = TypeVar("Counts", bound=Tally)
+
+_CLOSING = {
+    "failed": "a query failed on the holdout, or gave the wrong shape there. That is itself a "
+    "fact about the holdout, so the error is withheld and the mechanism is closed for good",
+    "stopped": "the holdout could not confirm a guess, and has too few rows for another answer "
+    "within the tolerance",
+}
+
+
+class BudgetedMechanism(Mechanism[Counts]):
+    """A mechanism that tries each query on a training set, and that can run out."""
+
+    __slots__ = ("_train",)
+
+    def __init__(
+        self,
+        train: Any,
+        holdout: Any,
+        parameters: Mapping[str, float],
+        ledger: Any,
+        start: Counts,
+        key: bytes = b"",
+    ) -> None:
+        self._train, sealed = DataSet("train", train), DataSet("holdout", holdout)
+        given = [data if isinstance(data, tuple) else (data,) for data in (train, holdout)]
+        if list(map(id, given[0])) == list(map(id, given[1])):
+            raise ValueError("holdout must be independent of train, got the same object for both")
+        require_comparable(self._train, sealed)
+        super().__init__(sealed, parameters, ledger, start, key)
 
     @property
     def queries(self) -> int:
@@ -82,34 +160,23 @@ class Mechanism(ABC):
         return History(_released(entry) for entry in entries if entry.value is not None)
 
     @abstractmethod
-    def _answer(self, tally: Tally, holdout_mean: float, guess: float) -> Entry:
+    def _answer(self, tally: Counts, holdout_mean: float, guess: float) -> Entry:
         """Decide what to release."""
 
     @abstractmethod
-    def _affordable(self, tally: Tally) -> int:
+    def _affordable(self, tally: Counts) -> int:
         """`remaining`, for a mechanism that is still open."""
 
-    def _refusal(self, tally: Tally) -> str:
+    def _refusal(self, tally: Counts) -> str:
         """Why no query can be answered, or the empty string."""
         return _CLOSING.get(tally.last, "")
 
-    def _after(self, tally: Tally, outcome: str) -> Tally:
-        spent = tally.spent + (outcome != "free")
-        return tally._replace(queries=tally.queries + 1, spent=spent, last=outcome)
+    def _after(self, tally: Counts, entry: Entry) -> Counts:
+        spent = tally.spent + (entry.outcome != "free")
+        return replace(tally, queries=tally.queries + 1, spent=spent, last=entry.outcome)
 
-    def _left(self, tally: Tally) -> int:
+    def _left(self, tally: Counts) -> int:
         return 0 if self._refusal(tally) else self._affordable(tally)
-
-    def _current(self) -> Tally:
-        with self._lock:
-            if not self._busy:
-                self._record.refresh()
-                self._count_new_entries()
-            return self._tally
-
-    def _count_new_entries(self) -> None:
-        for entry in self._record.entries[self._tally.queries :]:
-            self._tally = self._after(self._tally, entry.outcome)
 
     def _refuse_if(self, reason: str) -> None:
         if reason:
@@ -118,36 +185,37 @@ class Mechanism(ABC):
     def _ask(self, query: Query, guess: float | None = None, trial: Query | None = None) -> Answer:
         if not callable(query):
             raise TypeError(f"the query must be a function, got {type(query).__name__}")
-        with self._lock:
-            if self._busy:
-                raise RuntimeError("a query must not itself query the mechanism")
-            self._refuse_if(self._refusal(self._current()))
-            try:
-                self._busy = True
-                training = training_mean(trial or query, self._train)
-                entry = self._consult_holdout(query, training if guess is None else guess)
-            finally:
-                self._busy = False
+        training: float
+
+        def try_out(tally: Counts) -> None:
+            nonlocal training
+            self._refuse_if(self._refusal(tally))
+            training = training_mean(trial or query, self._train)
+
+        def pay(tally: Counts) -> Entry:
+            self._refuse_if(self._refusal(tally))
+            return Entry("interrupted")
+
+        def answer(tally: Counts) -> Entry:
+            mean = holdout_mean(query, self._holdout)
+            if mean is None:
+                return Entry("failed")
+            return self._answer(tally, mean, training if guess is None else guess)
+
+        entry = self._consult(pay, answer, try_out)
         self._refuse_if(_CLOSING.get(entry.outcome, ""))
         return _released(entry)
-
-    def _consult_holdout(self, query: Query, guess: float) -> Entry:
-        with self._record.turn() as write:
-            self._count_new_entries()
-            self._refuse_if(self._refusal(self._tally))  # Another process may have spent the rest.
-            # Pay first. If we are interrupted or killed from here on, this entry stands.
-            write(Entry("interrupted"))
-            mean = holdout_mean(query, self._holdout)
-            entry = Entry("failed") if mean is None else self._answer(self._tally, mean, guess)
-            write(entry)
-        return entry
 
     def _ask_error(self, model: Any, guess: float | None = None) -> Answer:
         if len(self._train.parts) != 2:
             raise TypeError(f"error needs (X, y) data sets, got {self._train.layout()}")
         if not callable(getattr(model, "predict", None)):
             raise TypeError(f"model must have a predict method, got {type(model).__name__}")
-        return self._ask(partial(mistakes, model), guess, partial(mistakes, model, trial=True))
+
+        def loss(strict: bool) -> Query:
+            return lambda data: mistakes(model.predict(data[0]), data[1], strict=strict)
+
+        return self._ask(loss(strict=False), guess, loss(strict=True))
 
     def __repr__(self) -> str:
         tally = self._current()
@@ -158,12 +226,6 @@ class Mechanism(ABC):
             f"{tally.spent} spent, {left}\n {settings}>"
         )
 
-    def __reduce_ex__(self, protocol: object) -> NoReturn:
-        raise TypeError(
-            f"copying or pickling a {self._KIND} would fork its budget. To keep it, or to share "
-            "it between processes, create it with ledger=path in each."
-        )
-
 
 def _released(entry: Entry) -> Answer:
-    return Answer._make((*entry[1:], entry.outcome == "spent"))
+    return Answer._make((entry.value, entry.low, entry.high, entry.outcome == "spent"))

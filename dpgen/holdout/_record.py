@@ -1,18 +1,18 @@
-"""What a mechanism remembers: one entry for each query that reached the holdout."""
+"""What a mechanism remembers: one entry for each query or request that reached the holdout."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 
 class Entry(NamedTuple):
-    """How a query ended. Only "free" and "spent" released numbers."""
+    """How a query ended. A sealed holdout keeps its request in `detail`, as JSON."""
 
     outcome: Literal["free", "spent", "interrupted", "failed", "stopped"]
     value: float | None = None
     low: float | None = None
     high: float | None = None
+    detail: str | None = None
 
 
 class Record:
@@ -23,6 +23,12 @@ class Record:
         self.entries: list[Entry] = []
         self._process = os.getpid()
 
+    @property
+    def settled(self) -> int:
+        """How many entries can no longer change. A last one may yet get its answer."""
+        is_open = bool(self.entries) and self.entries[-1].outcome == "interrupted"
+        return len(self.entries) - is_open
+
     def refresh(self) -> None:
         """Bring `entries` up to date."""
         if os.getpid() != self._process:
@@ -31,12 +37,8 @@ class Record:
                 "Give it ledger=path, so that the processes share one."
             )
 
-    @contextmanager
-    def turn(self) -> Iterator[Callable[[Entry], None]]:
-        """Yield a function that writes the next entry, and overwrites it when called again."""
-        position = len(self.entries)
-
-        def write(entry: Entry) -> None:
-            self.entries[position:] = [entry]
-
-        yield write
+    def take_turn(self, pay: Callable[[], Entry], answer: Callable[[], Entry]) -> Entry:
+        """Add the entry from `pay`, which stands unless `answer` returns one to replace it."""
+        self.entries.append(pay())
+        self.entries[-1] = answer()
+        return self.entries[-1]

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 import math
 import os
+import warnings
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from dpgen import _checks, _printing
 from dpgen.divergence import kl_upper
-from dpgen.holdout import _arguments, _formulas
-from dpgen.holdout._mechanism import Mechanism, Tally
+from dpgen.holdout._mechanism import BudgetedMechanism, Tally
 from dpgen.holdout._record import Entry
 from dpgen.holdout.answers import Answer
 
+__all__ = ["GuessAndCheck"]
 
-class GuessAndCheck(Mechanism):
+
+@dataclass(frozen=True)
+class _Transcript(Tally):
+    log_outcomes: float = 0.0  # ln of the product of the misses' grid sizes.
+
+
+class GuessAndCheck(BudgetedMechanism[_Transcript]):
     """The reusable holdout of Rogers, Roth, Smith, Srebro, Thakkar and Woodworth (2020).
 
     Each query comes with a guess. If the holdout confirms that the guess is within `tolerance` of
@@ -34,6 +43,11 @@ class GuessAndCheck(Mechanism):
         The probability that all the intervals hold together.
     ledger : path, optional
         A file that keeps the budget across restarts and shares it between processes.
+
+    Warns
+    -----
+    UserWarning
+        If the holdout is too small to answer even one miss at this tolerance.
 
     Examples
     --------
@@ -59,11 +73,14 @@ class GuessAndCheck(Mechanism):
         confidence: float = 0.95,
         ledger: str | os.PathLike[str] | None = None,
     ) -> None:
+        tolerance = _checks.one(_checks.unit, "tolerance", tolerance)
         parameters = {
-            "tolerance": _arguments.positive("tolerance", _arguments.unit("tolerance", tolerance)),
-            "confidence": _arguments.confidence(confidence),
+            "tolerance": _checks.one(_checks.positive, "tolerance", tolerance),
+            "confidence": _checks.one_confidence(confidence),
         }
-        super().__init__(train, holdout, parameters, ledger, key=b"")
+        super().__init__(train, holdout, parameters, ledger, _Transcript())
+        if self._step(_Transcript()) <= 0:
+            warnings.warn(_too_fine(self._holdout.rows, **parameters), stacklevel=2)
 
     def query(self, f: Callable[[Any], ArrayLike], *, guess: float | None = None) -> Answer:
         """Estimate the population mean of `f`, which maps a data set to a value in [0, 1] per row.
@@ -84,19 +101,19 @@ class GuessAndCheck(Mechanism):
         """
         return self._ask_error(model, _checked(guess))
 
-    def _level(self, tally: Tally) -> float:
+    def _level(self, tally: _Transcript) -> float:
         n, confidence = self._holdout.rows, self._parameters["confidence"]
-        return _formulas.check_level(tally.queries, tally.spent, tally.log_outcomes, n, confidence)
+        return check_level(tally.queries, tally.spent, tally.log_outcomes, n, confidence)
 
-    def _step(self, tally: Tally) -> float:
+    def _step(self, tally: _Transcript) -> float:
         """Rounding may use up whatever part of the tolerance sampling error leaves."""
-        return 2 * (self._parameters["tolerance"] - _formulas.hoeffding_radius(self._level(tally)))
+        return 2 * (self._parameters["tolerance"] - hoeffding_radius(self._level(tally)))
 
     def _around(self, value: float) -> tuple[float, float]:
         tolerance = self._parameters["tolerance"]
         return max(0.0, value - tolerance), min(1.0, value + tolerance)
 
-    def _answer(self, tally: Tally, holdout_mean: float, guess: float) -> Entry:
+    def _answer(self, tally: _Transcript, holdout_mean: float, guess: float) -> Entry:
         level, (low, high) = self._level(tally), self._around(guess)
         mirrored, upper = kl_upper([1 - holdout_mean, holdout_mean], level)
         if low <= 1 - mirrored and upper <= high:
@@ -107,18 +124,60 @@ class GuessAndCheck(Mechanism):
         value = min(1.0, round(holdout_mean / step) * step)
         return Entry("spent", value, *self._around(value))
 
-    def _after(self, tally: Tally, outcome: str) -> Tally:
-        if outcome != "free" and (step := self._step(tally)) > 0:
-            log_outcomes = tally.log_outcomes + math.log(_formulas.grid_size(step))
-            tally = tally._replace(log_outcomes=log_outcomes)
-        return super()._after(tally, outcome)
+    def _after(self, tally: _Transcript, entry: Entry) -> _Transcript:
+        if entry.outcome != "free" and (step := self._step(tally)) > 0:
+            log_outcomes = tally.log_outcomes + math.log(grid_size(step))
+            tally = replace(tally, log_outcomes=log_outcomes)
+        return super()._after(tally, entry)
 
-    def _affordable(self, tally: Tally) -> int:
+    def _affordable(self, tally: _Transcript) -> int:
         later = tally
         while self._step(later) > 0:
-            later = self._after(later, "spent")
+            later = self._after(later, Entry("spent"))
         return later.spent - tally.spent
 
 
+def _too_fine(n: int, tolerance: float, confidence: float) -> str:
+    lasting = lasting_tolerance(n, 100, 10, confidence, math.sqrt(2 / n))
+    return (
+        f"tolerance={tolerance:g} is too fine for {n:,} holdout rows: even an exact guess may not "
+        "be confirmed, and the first that is not stops the mechanism for good. "
+        f"tolerance={_printing.up(lasting, 3)} would last for 100 queries with 10 misses, and "
+        "plan_holdout fits one to your job."
+    )
+
+
+def lasting_tolerance(n: int, queries: int, misses: int, confidence: float, gap: float) -> float:
+    """Leave `gap` to spare at the strictest check. Then no rounding step is below 2 `gap`."""
+    log_grid = math.log(grid_size(2 * gap))
+    level = max(
+        check_level(queries - 1, count, count * log_grid, n, confidence)
+        for count in range(misses + 1)
+    )
+    return min(1.0, hoeffding_radius(level) + gap)
+
+
 def _checked(guess: float | None) -> float | None:
-    return None if guess is None else _arguments.unit("guess", guess)
+    return None if guess is None else _checks.one(_checks.unit, "guess", guess)
+
+
+# Stored ledgers carry on through what follows, so it is frozen. The planner shares it.
+
+
+def check_level(queries: int, misses: int, log_outcomes: float, n: int, confidence: float) -> float:
+    """ln(2 / beta_j) / n for Guess and Check, after these earlier queries and misses."""
+    log_positions = (
+        math.lgamma(queries + 1) - math.lgamma(misses + 1) - math.lgamma(queries - misses + 1)
+    )
+    log_weights = 2 * math.log(math.pi**2 / 6 * (queries + 1) * (misses + 1))
+    return (math.log(2 / (1 - confidence)) + log_weights + log_positions + log_outcomes) / n
+
+
+def hoeffding_radius(level: float) -> float:
+    """No point of a kl interval at this level is further than this from its mean."""
+    return math.sqrt(level / 2)
+
+
+def grid_size(step: float) -> int:
+    """How many values a mean in [0, 1] can take, at most, once rounded to a multiple of `step`."""
+    return math.ceil(1 / step) + 1

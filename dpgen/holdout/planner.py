@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, Context
 from typing import Any
 
 import numpy as np
 
+from dpgen import _checks, _printing
 from dpgen.divergence import kl_lower, kl_upper
-from dpgen.holdout import _arguments, _formulas
+from dpgen.holdout.guess_and_check import lasting_tolerance
+from dpgen.holdout.thresholdout import noise_allowance, thresholdout_interval, transcript_epsilon
 
 
 @dataclass(frozen=True)
@@ -98,14 +99,15 @@ def plan_holdout(
     Guess and Check  0.0285      tolerance=0.0285
     splitting        0.189       parts=1000
     """
-    n, queries = _arguments.count("n", n), _arguments.count("queries", queries)
-    hits = _arguments.count("hits", hits, minimum=0)
+    n = int(_checks.one(_checks.count, "n", n))
+    queries = int(_checks.one(_checks.count, "queries", queries))
+    hits = int(_checks.one(_checks.count, "hits", hits, minimum=0))
     if hits > queries:
         raise ValueError(f"hits must be at most queries, which is {queries}, got {hits}")
-    confidence, risk = _arguments.confidence(confidence), _arguments.unit("risk", risk)
-    gap = math.sqrt(2 / n) if gap is None else _arguments.positive("gap", gap)
+    confidence, risk = _checks.one_confidence(confidence), _checks.one(_checks.unit, "risk", risk)
+    gap = math.sqrt(2 / n) if gap is None else _checks.one(_checks.positive, "gap", gap)
     if threshold is not None:
-        threshold = _arguments.non_negative("threshold", threshold)
+        threshold = _checks.one(_checks.non_negative_finite, "threshold", threshold)
     earlier_hits = min(hits, queries - 1)
     budget = earlier_hits + 1  # Thresholdout stops at its last hit, even if echoes would follow.
     limits: Any = {"max_queries": queries, "confidence": confidence}
@@ -116,18 +118,16 @@ def plan_holdout(
         return gap + margin if threshold is None else threshold
 
     def widest(sigma: Any) -> Any:
-        allowance = _formulas.noise_allowance(
+        allowance = noise_allowance(
             False, threshold=threshold_at(sigma), sigma=sigma, budget=budget, **limits
         )
-        epsilon = _formulas.transcript_epsilon(earlier_hits, earlier_hits < queries - 1, sigma, n)
-        return _longer_arm(
-            risk, *_formulas.thresholdout_interval(risk, allowance, epsilon, n=n, **limits)
-        )
+        epsilon = transcript_epsilon(earlier_hits, earlier_hits < queries - 1, sigma, n)
+        return _longer_arm(risk, *thresholdout_interval(risk, allowance, epsilon, n=n, **limits))
 
     sigma = _best_sigma(widest, n)
     if threshold is None:
         threshold = _round_up(threshold_at(sigma))
-    tolerance = _round_up(_lasting_tolerance(n, queries, earlier_hits, confidence, gap))
+    tolerance = _round_up(lasting_tolerance(n, queries, earlier_hits, confidence, gap))
     return HoldoutPlan(
         thresholdout=float(widest(sigma)),
         guess_and_check=min(tolerance, max(risk, 1 - risk)),
@@ -157,7 +157,7 @@ def _best_sigma(width: Any, n: int) -> float:
 
 def _round_up(value: float) -> float:
     """Three digits survive being copied from the table, and match a ledger's on any platform."""
-    return float(Context(prec=3, rounding=ROUND_CEILING).create_decimal(str(value)))
+    return float(_printing.up(value, 3))
 
 
 def _chance_of_hit(margin: float, sigma: float) -> float:
@@ -165,16 +165,6 @@ def _chance_of_hit(margin: float, sigma: float) -> float:
     decay = math.exp(-abs(margin) / (4 * sigma))
     tail = (4 * decay - decay**2) / 6
     return tail if margin >= 0 else 1 - tail
-
-
-def _lasting_tolerance(n: int, queries: int, misses: int, confidence: float, gap: float) -> float:
-    """Leave `gap` to spare at the strictest check. Then no rounding step is below 2 `gap`."""
-    log_grid = math.log(_formulas.grid_size(2 * gap))
-    level = max(
-        _formulas.check_level(queries - 1, count, count * log_grid, n, confidence)
-        for count in range(misses + 1)
-    )
-    return min(1.0, _formulas.hoeffding_radius(level) + gap)
 
 
 def _splitting(n: int, queries: int, confidence: float, risk: float) -> float:

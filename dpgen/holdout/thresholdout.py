@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import hmac
+import math
 import os
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from dpgen import _checks
-from dpgen.holdout import _arguments, _formulas
-from dpgen.holdout._mechanism import Mechanism, Tally
-from dpgen.holdout._noise import laplace
+from dpgen.divergence import kl_upper, shift
+from dpgen.holdout._mechanism import BudgetedMechanism, Tally
 from dpgen.holdout._record import Entry
 from dpgen.holdout.answers import Answer
 
+__all__ = ["Thresholdout"]
 
-class Thresholdout(Mechanism):
+
+class Thresholdout(BudgetedMechanism[Tally]):
     """The reusable holdout of Dwork, Feldman, Hardt, Pitassi, Reingold and Roth (2015).
 
     If a query's training and holdout means agree to within a noisy threshold, the answer is the
@@ -74,14 +78,14 @@ class Thresholdout(Mechanism):
         ledger: str | os.PathLike[str] | None = None,
     ) -> None:
         parameters = {
-            "threshold": _arguments.non_negative("threshold", threshold),
-            "sigma": _arguments.positive("sigma", sigma),
-            "budget": _arguments.count("budget", budget),
-            "max_queries": _arguments.count("max_queries", max_queries),
-            "confidence": _arguments.confidence(confidence),
+            "threshold": _checks.one(_checks.non_negative_finite, "threshold", threshold),
+            "sigma": _checks.one(_checks.positive, "sigma", sigma),
+            "budget": int(_checks.one(_checks.count, "budget", budget)),
+            "max_queries": int(_checks.one(_checks.count, "max_queries", max_queries)),
+            "confidence": _checks.one_confidence(confidence),
         }
         key = _checks.generator("rng", rng).bytes(32)
-        super().__init__(train, holdout, parameters, ledger, key)
+        super().__init__(train, holdout, parameters, ledger, Tally(), key)
 
     def query(self, f: Callable[[Any], ArrayLike]) -> Answer:
         """Estimate the population mean of `f`, which maps a data set to a value in [0, 1] per row.
@@ -113,7 +117,7 @@ class Thresholdout(Mechanism):
 
     def _epsilon(self, tally: Tally) -> float:
         sigma, n = self._parameters["sigma"], self._holdout.rows
-        return _formulas.transcript_epsilon(tally.spent, tally.last == "free", sigma, n)
+        return transcript_epsilon(tally.spent, tally.last == "free", sigma, n)
 
     def _answer(self, tally: Tally, holdout_mean: float, guess: float) -> Entry:
         settings: Any = self._parameters
@@ -124,9 +128,9 @@ class Thresholdout(Mechanism):
         hit = abs(holdout_mean - guess) > noisy_threshold + comparison_noise
         value = holdout_mean + sigma * laplace(key, "answer", tally.queries) if hit else guess
         value = min(1.0, max(0.0, value))
-        low, high = _formulas.thresholdout_interval(
+        low, high = thresholdout_interval(
             value,
-            _formulas.noise_allowance(hit, **settings),
+            noise_allowance(hit, **settings),
             self._epsilon(tally),
             n=self._holdout.rows,
             max_queries=settings["max_queries"],
@@ -145,3 +149,45 @@ class Thresholdout(Mechanism):
             if used >= self._parameters[name]:
                 return f"it has reached {name}={used}"
         return ""
+
+
+# Stored ledgers carry on through what follows, so it is frozen. The planner shares it.
+
+
+def transcript_epsilon(hits: int, last_was_echo: bool, sigma: Any, n: int) -> Any:
+    """The privacy level of Thresholdout's transcript so far."""
+    return (2 * hits + last_was_echo / 2) / (sigma * n)
+
+
+def noise_allowance(
+    hit: bool, *, threshold: Any, sigma: Any, budget: int, max_queries: int, confidence: float
+) -> Any:
+    """How far Thresholdout's answer may lie from the holdout mean."""
+    beta = 1 - confidence
+    if hit:
+        return sigma * math.log(4 * budget / beta)
+    return threshold + sigma * (
+        2 * math.log(2 * budget / beta) + 4 * math.log(2 * max_queries / beta)
+    )
+
+
+def thresholdout_interval(
+    value: float, allowance: Any, epsilon: Any, *, n: int, max_queries: int, confidence: float
+) -> tuple[Any, Any]:
+    """Widen an answer for noise, then for sampling, then for adaptivity."""
+    level = math.log(8 * max_queries / (1 - confidence)) / n
+    # The lower end mirrors the upper end for 1 - value. One call for both is twice as fast.
+    outer = np.minimum([1 - value + allowance, value + allowance], 1)
+    mirrored, high = shift(kl_upper(outer, level), epsilon)
+    return 1 - mirrored, high
+
+
+def laplace(key: bytes, purpose: str, number: int) -> float:
+    """The standard Laplace draw called `purpose` `number`: an exponential with a random sign.
+
+    There is no stream whose position could be lost or rewound. Every process that shares a ledger
+    sees the same noisy threshold, and no draw is used twice, because no query number is.
+    """
+    digest = hmac.digest(key, f"{purpose} {number}".encode(), "sha256")
+    uniform = (int.from_bytes(digest[:16], "big") + 1) / 2**128
+    return math.log(uniform) * (1 if digest[16] % 2 else -1)

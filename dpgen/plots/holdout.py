@@ -7,12 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from dpgen.holdout import Answer
 from dpgen.plots.style import COLOURS, figure
 
 
-def history(answers: Sequence[Answer], *, ax: Axes | None = None) -> None:
-    """Draw answers in order with their intervals, and show them unless `ax` is given."""
+def history(answers: Sequence[tuple[float, float, float, bool]], *, ax: Axes | None = None) -> None:
+    """Draw answers in order with their intervals, and show them unless `ax` is given.
+
+    Each answer is (value, low, high, spent), as a `dpgen.Answer` is.
+    """
     target = figure()[1] if ax is None else ax
     value, low, high, spent = np.array(answers, dtype=float).reshape(-1, 4).T
     number = np.arange(1, len(value) + 1)

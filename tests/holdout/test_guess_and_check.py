@@ -1,11 +1,13 @@
 import math
+import re
+import warnings
 
 import numpy as np
 import pytest
 from holdouts import guess_and_check, honest, on_holdout
 
-from dpgen import kl_upper
-from dpgen.holdout._formulas import check_level
+from dpgen import BudgetExhausted, kl_upper
+from dpgen.holdout.guess_and_check import check_level
 
 
 def weight(x):
@@ -57,3 +59,18 @@ def test_a_bad_guess_spends_nothing():
     with pytest.raises(ValueError, match="guess .* got 30"):
         mechanism.query(honest, guess=30)
     assert mechanism.queries == 0
+
+
+def test_a_tolerance_that_cannot_last_is_warned_of_with_one_that_does():
+    holdout = np.arange(5000) / 5000
+    with pytest.warns(UserWarning, match="tolerance=0.01 is too fine for 5,000") as caught:
+        doomed = guess_and_check(holdout=holdout, tolerance=0.01)
+    assert caught[0].filename.endswith("holdouts.py")
+    with pytest.raises(BudgetExhausted, match="too few rows"):
+        doomed.query(honest)
+    advised = float(re.search(r"tolerance=(\S+) would last", str(caught[0].message))[1])
+    with warnings.catch_warnings(action="error"):
+        mechanism = guess_and_check(holdout=holdout, tolerance=advised)
+    for guess in [0.3] * 90 + [0.9] * 10:
+        mechanism.query(honest, guess=guess)
+    assert (len(mechanism.history), mechanism.spent) == (100, 10) and advised < 0.15

@@ -1,16 +1,31 @@
 """A ledger keeps one budget through restarts, rivals and crashes, and is never silently reset."""
 
+import datetime
+import decimal
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
+import numpy as np
 import pandas as pd
 import pytest
-from holdouts import HOLDOUT, TRAIN, guess_and_check, honest, on_holdout, overfitted, thresholdout
+from holdouts import (
+    HOLDOUT,
+    THRESHOLDOUT,
+    TRAIN,
+    guess_and_check,
+    honest,
+    on_holdout,
+    overfitted,
+    thresholdout,
+)
 
-from dpgen import BudgetExhausted
+from dpgen import BudgetExhausted, Thresholdout
+from dpgen.holdout import _ledger
+from dpgen.holdout._data import DataSet
+from dpgen.holdout._fingerprint import Fingerprint
 
 TESTS = Path(__file__).parent
 QUERIES = [honest, overfitted, honest, overfitted]
@@ -83,7 +98,7 @@ DAMAGE = {
     "answer garbled": lambda path: edit(path, "UPDATE queries SET value = 'x'"),
     "setup garbled": lambda path: edit(path, "UPDATE setup SET parameters = '{'"),
     "table lost": lambda path: edit(path, "DROP TABLE queries"),
-    "newer version": lambda path: edit(path, "PRAGMA user_version = 2"),
+    "newer version": lambda path: edit(path, "PRAGMA user_version = 3"),
 }
 
 
@@ -150,3 +165,121 @@ mechanism.query(on_holdout(lambda x: (print("in", file=sys.__stdout__, flush=Tru
     survivor = make(ledger=path)
     assert (survivor.queries, survivor.spent, len(survivor.history)) == (2, 2, 1)
     assert not survivor.query(honest).spent
+
+
+@pytest.mark.native
+def test_opening_the_ledger_during_a_query_lets_no_rival_in(path):
+    code = """
+import dpgen.holdout._ledger
+dpgen.holdout._ledger._PATIENCE = 0.2
+try:
+    print(thresholdout(ledger=ledger).query(overfitted))
+except TimeoutError:
+    print("kept waiting")
+"""
+    said = []
+
+    def backs_up(x):
+        path.read_bytes()
+        said.append(start(path, code).communicate()[0])
+        return x < 0.5
+
+    answer = thresholdout(ledger=path).query(on_holdout(backs_up))
+    assert said == ["kept waiting\n"] and thresholdout(ledger=path).history == (answer,)
+
+
+@both
+@pytest.mark.parametrize("rival_asks", [False, True])
+def test_if_the_lock_fails_no_released_answer_is_missing(make, rival_asks, path, monkeypatch):
+    monkeypatch.setattr(_ledger._LockFile, "acquire", lambda self: True)
+    mechanism, rival, released = make(ledger=path), make(ledger=path), []
+
+    def overtaken(x):
+        assert rival.spent == 1
+        released.extend([rival.query(overfitted)] if rival_asks else [])
+        return 0 * x
+
+    if rival_asks:
+        with pytest.raises(RuntimeError, match="answer is withheld"):
+            mechanism.query(on_holdout(overtaken))
+    else:
+        released.append(mechanism.query(on_holdout(overtaken)))
+    for view in mechanism, rival, make(ledger=path):
+        assert view.history == tuple(released) and view.spent == 2 * rival_asks
+
+
+@pytest.mark.native
+def test_a_viewer_in_wal_mode_does_no_harm(path):
+    first = thresholdout(ledger=path).query(overfitted)
+    with closing(sqlite3.connect(path)) as viewer:
+        assert viewer.execute("PRAGMA journal_mode = WAL").fetchall() == [("wal",)]
+        viewer.execute("BEGIN")
+        viewer.execute("SELECT * FROM queries").fetchall()
+        second = thresholdout(ledger=path).query(overfitted)
+    assert thresholdout(ledger=path).history == (first, second)
+
+
+@pytest.mark.native
+def test_a_network_path_is_not_taken_for_a_host(path):
+    share, drive = PureWindowsPath(r"\\server\a b\x"), PureWindowsPath(r"C:\x")
+    assert _ledger.address(share) == "file:////server/a%20b/x?mode=rw"
+    assert _ledger.address(drive) == "file:///C:/x?mode=rw"
+    # Read as a UNC path, this one has "tmp" or the like for its server.
+    thresholdout(ledger=path).query(honest)
+    address = _ledger.address(PureWindowsPath(f"/{path}"))
+    with closing(sqlite3.connect(address, uri=True)) as database:
+        assert database.execute("SELECT outcome FROM queries").fetchall() == [("free",)]
+
+
+def test_numbers_that_differ_in_their_last_bits_are_the_same_holdout(path):
+    rng = np.random.default_rng(0)
+    for number, scale in enumerate([1e-4, 1, 1e9] * 10):
+        values = scale * rng.standard_normal((3000, 2))
+        settings = {"train": values[:9], "ledger": path.with_name(str(number))}
+        thresholdout(holdout=values, **settings)
+        # As pandas 2 reads a CSV: a bit or two off, and blind beyond the sixteenth decimal place.
+        reread = values * (1 + 2e-16 * rng.integers(-2, 3, values.shape))
+        reread -= 1e-16 * rng.random(values.shape)
+        assert thresholdout(holdout=reread, **settings).queries == 0
+        for other in values[::-1], values[:, ::-1], np.vstack([values[:-1], values[-1] * 1.001]):
+            with pytest.raises(ValueError, match="another holdout"):
+                thresholdout(holdout=other, **settings)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize(
+    "column",
+    [
+        lambda k: pd.cut(k, 3),
+        lambda k: [pd.Period("2020-01", "M") + int(j) for j in k],
+        lambda k: [decimal.Decimal(int(j)) / 10 for j in k],
+        lambda k: [datetime.time(j) for j in k],
+        lambda k: [{"a", int(j)} for j in k],
+        lambda k: [None if j == 0 else "a" for j in k],
+        lambda k: np.where(k == 0, np.inf, 0),
+    ],
+    ids=["cut", "Period", "Decimal", "time", "set", "missing", "infinite"],
+)
+def test_a_ledger_recognizes_a_column_of_any_usual_kind(column, path):
+    train, holdout, other = (
+        pd.DataFrame({"c": column(np.array(k))}) for k in [[0, 9], [0, 5, 9], [5, 0, 9]]
+    )
+    thresholdout(train, holdout, ledger=path).query(lambda d: np.zeros(len(d)))
+    assert thresholdout(train, holdout.copy(), ledger=path).queries == 1
+    with pytest.raises(ValueError, match="another holdout"):
+        thresholdout(train, other, ledger=path)
+
+
+def test_a_column_that_no_later_run_could_recognize_is_named(path):
+    train, holdout = (np.array([[0, object()]] * rows) for rows in [2, 3])
+    with pytest.raises(TypeError, match="with a ledger, column 1 of holdout must hold"):
+        thresholdout(train, holdout, ledger=path)
+    assert not path.exists()
+
+
+@pytest.mark.parametrize("names", [["sigma"], [*THRESHOLDOUT, "confidence", "unheard_of"]])
+def test_a_ledger_with_other_parameters_says_which(names, path):
+    holdout = Fingerprint(DataSet("holdout", HOLDOUT))
+    _ledger.Ledger(path, Thresholdout.__name__, dict.fromkeys(names, 1), holdout, b"")
+    with pytest.raises(ValueError, match=f"has the parameters .*'{names[-1]}'.* version of dpgen"):
+        thresholdout(ledger=path)

@@ -5,6 +5,7 @@ expected numbers come from the release that wrote each file, so they also freeze
 through which a ledger is replayed.
 """
 
+import datetime
 import shutil
 from pathlib import Path
 
@@ -87,3 +88,19 @@ def test_a_version_1_ledger_knows_its_text_times_and_lists(stored):
         return pd.DataFrame({"x": x, "s": text, "t": times, "l": [[v, "a"] for v in x]}), x > 0.5
 
     assert guess_and_check(data(TRAIN), data(HOLDOUT), ledger=stored("pandas-v1")).spent == 1
+
+
+@pytest.mark.native
+def test_a_version_1_ledger_knows_the_polars_frame_that_it_took_for_an_array(stored):
+    pl = pytest.importorskip("polars")
+
+    def data(x):
+        days = [datetime.date(2020, 1, 1 + k % 28) for k in range(len(x))]
+        return pl.DataFrame({"x": x, "day": days})
+
+    assert guess_and_check(data(TRAIN), data(HOLDOUT), ledger=stored("polars-v1")).spent == 1
+
+
+def test_a_version_1_ledger_explains_a_difference_in_the_last_bit(stored):
+    with pytest.raises(ValueError, match="last bit, in which pandas 2 and 3"):
+        thresholdout(holdout=np.nextafter(HOLDOUT, 1), ledger=stored("thresholdout-v1"))

@@ -6,8 +6,8 @@ from holdouts import honest, overfitted, thresholdout
 from scipy import integrate, stats
 
 from dpgen import BudgetExhausted, bounds
-from dpgen.holdout import _formulas, _noise
 from dpgen.holdout import thresholdout as module
+from dpgen.holdout.thresholdout import laplace
 
 SIGMA, THRESHOLD, RUNS = 0.01, 0.2, 2500
 HALF = np.full(1, 0.5)
@@ -56,7 +56,7 @@ def least_p_value():
 @pytest.fixture
 def no_intervals(monkeypatch):
     """They take most of a query's time, and play no part in its noise."""
-    monkeypatch.setattr(_formulas, "thresholdout_interval", lambda *_, **__: (0, 1))
+    monkeypatch.setattr(module, "thresholdout_interval", lambda *_, **__: (0, 1))
     return monkeypatch
 
 
@@ -65,17 +65,15 @@ def test_the_noise_has_the_published_law(no_intervals):
 
 
 def scaled(name, factor):
-    return lambda key, purpose, i: (
-        _noise.laplace(key, purpose, i) * (factor if purpose == name else 1)
-    )
+    return lambda key, purpose, i: laplace(key, purpose, i) * (factor if purpose == name else 1)
 
 
 def never_renewed(key, purpose, number):
-    return _noise.laplace(key, purpose, 0 if purpose == "threshold" else number)
+    return laplace(key, purpose, 0 if purpose == "threshold" else number)
 
 
 def always_renewed(key, purpose, number, fresh=iter(range(10**9))):  # noqa: B008
-    return _noise.laplace(key, purpose, next(fresh) if purpose == "threshold" else number)
+    return laplace(key, purpose, next(fresh) if purpose == "threshold" else number)
 
 
 @pytest.mark.parametrize(

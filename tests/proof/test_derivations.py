@@ -11,7 +11,7 @@ import sympy as sp
 from published import RELEASED
 
 from dpgen import Thresholdout, bounds, exact_epsilon, gibbs, guarantees, shift
-from dpgen.holdout import _formulas
+from dpgen.holdout import thresholdout
 from dpgen.proof import Proof
 from dpgen.proof.risk import L, Lh, here, there
 from tools import CHAPTERS, ROOT, results
@@ -206,13 +206,15 @@ def test_thresholdout():
     variables = derivation("4_2_intervals")
     for echo, proof in enumerate(["after_hit", "after_echo"]):
         derived = value(variables[proof].claim.rhs, **values)
-        assert _formulas.transcript_epsilon(3, echo, 0.001, 50_000) == pytest.approx(derived)
+        assert thresholdout.transcript_epsilon(3, echo, 0.001, 50_000) == pytest.approx(derived)
     for hit, allowance in enumerate([variables["echo"].claim.rhs, variables["hit_allowance"]]):
-        computed = _formulas.noise_allowance(hit, threshold=0.02, sigma=0.001, budget=7, **limits)
+        computed = thresholdout.noise_allowance(
+            hit, threshold=0.02, sigma=0.001, budget=7, **limits
+        )
         assert computed == pytest.approx(value(allowance, **values))
     kl = derivation("beyond_sharpest_bound")["kl"]
     radius = value(derivation("beyond_thresholdout")["radius"], **values)
-    low, high = _formulas.thresholdout_interval(0.3, 0.05, 0.2, n=50_000, **limits)
+    low, high = thresholdout.thresholdout_interval(0.3, 0.05, 0.2, n=50_000, **limits)
     assert value(kl(0.35, shifted_back(high, 0.2))) == pytest.approx(radius)
     assert value(kl(0.25, shifted_back(low, -0.2))) == pytest.approx(radius)
 
