@@ -2,13 +2,14 @@
 
 import numbers
 import reprlib
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dpgen import _checks
+from dpgen import _checks, _tables
 
 _BLOCK = 2**16
 
@@ -30,6 +31,8 @@ def read_table(losses: ArrayLike) -> NDArray[Any]:
         raise ValueError(
             f"losses must have shape (candidates, rows), neither 0, got shape {table.shape}"
         )
+    if _tables.is_pandas(losses) or _tables.is_other_frame(losses):
+        _check_orientation(losses, *table.shape)
     return _checked(table, losses)
 
 
@@ -49,8 +52,27 @@ def first_fraction(losses: NDArray[Any]) -> float | None:
     return None
 
 
+def _check_orientation(frame: Any, height: int, width: int) -> None:
+    """A frame usually has a column for each candidate, where we need a row for each."""
+
+    def is_named(labels: Any) -> bool:
+        return not all(isinstance(label, numbers.Integral) for label in labels)
+
+    names = _tables.column_names(frame)
+    across, down = is_named(names), _tables.is_pandas(frame) and is_named(frame.index)
+    advice = (
+        f"losses must have a row for each candidate, got a frame with {height:,} rows and the "
+        f"columns {reprlib.repr(names)}. If those are the candidates, pass np.asarray(losses).T. "
+        "If not, pass np.asarray(losses)."
+    )
+    if across and not down and height > width:
+        raise ValueError(advice)
+    if (across and not down) or (across == down and height > width):
+        warnings.warn(advice, stacklevel=4)
+
+
 def _checked(array: NDArray[Any], given: ArrayLike) -> NDArray[Any]:
-    if np.ma.is_masked(given):
+    if _checks.is_masked(given):
         raise _missing(np.asarray(np.ma.asarray(given).mask).reshape(array.shape), "a masked entry")
     if array.dtype == object:
         array = _unboxed(array)

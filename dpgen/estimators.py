@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import reprlib
+import warnings
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dpgen import _checks, _extras, _stumps, gibbs
+from dpgen import _checks, _extras, _stumps, _tables, gibbs
 from dpgen._checks import Floats
 from dpgen.certificate import Certificate, certify
 
@@ -36,7 +38,8 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
     bounds : (lows, highs)
         Required: the range of thresholds, known without looking at the rows. Each of the two is
         a number for all features, one number per feature or, when `X` is a DataFrame, a dict or
-        Series keyed by column name. A value beyond a bound counts as lying on it.
+        Series keyed by column name. A value beyond a bound counts as lying on it. With two
+        features, two pairs of numbers can be misread, so write ``{"lows": ..., "highs": ...}``.
     classes : pair of labels, optional
         The two labels. By default they are read from `y`, which must then contain both.
     random_state : None, int, Generator or RandomState
@@ -89,7 +92,7 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         epsilon: float = 1.0,
-        bounds: tuple[Any, Any] | None = None,
+        bounds: tuple[Any, Any] | Mapping[str, Any] | None = None,
         *,
         classes: ArrayLike | None = None,
         random_state: Any = None,
@@ -110,8 +113,9 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
             Any two labels. Scikit-learn's metrics, and so `score`, refuse fractions such as 0.5.
         """
         epsilon = _checks.single("epsilon", _checks.non_negative("epsilon", self.epsilon))
-        if hasattr(y, "isna") and np.asarray(y.isna()).any():
-            raise ValueError("y must have no missing labels, got NaN or NA")
+        _tables.require_unmasked("X", X)
+        if y is not None:
+            _tables.require_labels("y", y)
         rows, labels = check_X_y(X, y, estimator=self)
         lows, highs = _ranges(self.bounds, rows.shape[1], getattr(X, "columns", None))
         classes, positive = _encode(labels, self.classes)
@@ -136,6 +140,7 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The stump's label for each row of `X`. This spends no privacy."""
         check_is_fitted(self)
+        _tables.require_unmasked("X", X)
         rows = validate_data(self, X, reset=False)
         stump = _stumps.Stump(self.feature_, self.threshold_, self.sign_)
         return self.classes_[stump.is_positive(rows).astype(np.intp)]
@@ -167,6 +172,9 @@ def _ranges(bounds: Any, features: int, columns: Any) -> tuple[Floats, Floats]:
             "there. No epsilon covers that leak, so the certificate would be void. Give ranges "
             "that you know without looking at these rows; loose ones cost little."
         )
+    is_named = isinstance(bounds, Mapping) and set(bounds) == {"lows", "highs"}
+    if is_named:
+        bounds = bounds["lows"], bounds["highs"]
     is_sequence = isinstance(bounds, tuple | list) or np.ndim(bounds) > 0
     if not is_sequence or hasattr(bounds, "keys") or len(bounds) != 2:
         raise ValueError(f"bounds must be a pair (lows, highs), got {reprlib.repr(bounds)}")
@@ -178,6 +186,15 @@ def _ranges(bounds: Any, features: int, columns: Any) -> tuple[Floats, Floats]:
         raise ValueError(
             "bounds must be (lows, highs) with each low below its high and a finite distance "
             f"between them, got {lows[j]} and {highs[j]} for feature {j}"
+        )
+    by_position = not is_named and all(np.ndim(end) and not hasattr(end, "keys") for end in bounds)
+    if by_position and features == 2 and lows[0] < lows[1] != highs[0] < highs[1]:
+        warnings.warn(
+            f"bounds={reprlib.repr(bounds)} is read as (lows, highs), so feature 0 runs from "
+            f"{lows[0]:g} to {highs[0]:g}. It could also mean a pair for each feature, with "
+            f"feature 0 from {lows[0]:g} to {lows[1]:g}. To say which, write "
+            "bounds={'lows': [...], 'highs': [...]}.",
+            stacklevel=3,
         )
     return lows, highs
 
@@ -212,6 +229,7 @@ def _encode(y: NDArray[Any], declared: Any) -> tuple[NDArray[Any], NDArray[np.bo
                 "public, so name both with classes=(..., ...)."
             )
     else:
+        _tables.require_labels("classes", declared)
         classes = _sorted_labels("classes", declared)
         if np.shape(declared) != (2,) or len(classes) != 2:
             raise ValueError(f"classes must be two different labels, got {reprlib.repr(declared)}")
@@ -227,7 +245,7 @@ def _sorted_labels(name: str, labels: Any) -> NDArray[Any]:
         return np.unique(labels)
     except TypeError:
         raise TypeError(
-            f"{name} must hold labels of one type, none missing, got {reprlib.repr(list(labels))}"
+            f"{name} must hold labels of one type, got {reprlib.repr(list(labels))}"
         ) from None
 
 

@@ -224,8 +224,9 @@ def select(
     ----------
     losses : array_like, shape (K, n)
         ``losses[f]`` holds candidate f's loss, in [0, 1], on each of the n validation rows.
-        Transpose a table that has a *column* for each candidate. The candidates must have been
-        built, and shortlisted, without those rows.
+        Transpose a table that has a *column* for each candidate: a frame that looks like one gets
+        an error or a warning. The candidates must have been built, and shortlisted, without those
+        rows.
     epsilon : float
         The privacy of the choice. A larger one finds a better candidate and widens its interval.
     prior, rng

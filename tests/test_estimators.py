@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -180,6 +181,7 @@ def test_random_state():
         ({"epsilon": math.nan}, "epsilon .* got nan"),
         ({"classes": [0, 1, 2]}, r"classes .* got \[0, 1, 2\]"),
         ({"classes": [1, 1]}, r"classes .* got \[1, 1\]"),
+        ({"classes": [True, math.nan]}, "classes must have no missing labels"),
         ({"classes": "ab"}, "classes .* got 'ab'"),
         ({"classes": ["a", "b"]}, r"y must hold only \['a', 'b'\], got (True|False)"),
         ({"random_state": -1}, "random_state .* got -1"),
@@ -203,8 +205,30 @@ def test_a_bad_parameter_is_named_and_the_last_fit_is_kept(options, message):
         (pd.Series(["a", "b", "a", None], dtype="string"), "y .*missing"),
         (pd.Series([True, False, True, None], dtype="boolean"), "y .*(missing|NaN)"),
         ([0, 1, 1, math.nan], "y .*NaN"),
+        (["a", "a", "a", math.nan], "y .*NaN"),
+        (np.ma.array([0, 1, 1, 0], mask=[0, 0, 0, 1]), "y .*masked"),
     ],
 )
 def test_bad_labels_are_refused(y, message):
     with pytest.raises((ValueError, TypeError), match=message):
         stump().fit(X[:4], y)
+
+
+def test_masked_features_are_refused():
+    masked = np.ma.masked_greater(X, 0.9)
+    for use in lambda: stump().fit(masked, Y), lambda: stump().fit(X, Y).predict(masked):
+        with pytest.raises(ValueError, match="X must not have missing values"):
+            use()
+
+
+def test_two_pairs_for_two_features_are_ambiguous_unless_they_are_named():
+    rows = X[:, :2] * [100, 182] + [0, 18]
+    y = rows[:, 0] > 60
+    with pytest.warns(UserWarning, match="feature 0 runs from 0 to 18.* from 0 to 100") as caught:
+        misread = stump(bounds=[(0, 100), (18, 200)]).fit(rows, y)
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        named = stump(bounds={"lows": [0, 18], "highs": [100, 200]}).fit(rows, y)
+        for clear in ([0, 0], [100, 200]), (0, [100, 200]), ([0, 100], [100, 200]):
+            stump(bounds=clear).fit(rows, y)
+    assert named.score(rows, y) > 0.97 > 0.7 > misread.score(rows, y)

@@ -1,6 +1,7 @@
 """The finite posterior, its draws, the Gibbs bound and private selection."""
 
 import math
+import warnings
 
 import mpmath
 import numpy as np
@@ -138,7 +139,7 @@ def test_select_is_one_draw_and_the_certificate_of_what_it_drew():
         ([[True, False], [True, True]], None, "binomial"),
         (pd.DataFrame({"a": [0, 1, 1], "b": [1, 0, 0]}).T, None, "binomial"),
         (
-            pd.DataFrame({"a": [True, False], "b": [False, False]}, dtype="boolean"),
+            pd.DataFrame([[True, False], [False, False]], dtype="boolean"),
             None,
             "binomial",
         ),
@@ -203,3 +204,23 @@ def test_selection_covers_where_a_test_set_interval_does_not():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.native
+def test_a_frame_with_a_column_for_each_candidate_is_not_read_the_other_way():
+    losses = pd.DataFrame({"tree": [1] * 50, "forest": [0] * 50, "linear": [1] * 50})
+    losses.index = losses.index[::-1] * 2
+    with pytest.raises(ValueError, match=r"50 rows and the columns \['tree'.*\.T"):
+        gibbs.select(losses, epsilon=9)
+    for doubtful in losses[:2], losses.set_axis([1, 3, 5], axis=1):
+        with pytest.warns(UserWarning, match="a row for each candidate") as caught:
+            gibbs.select(doubtful, epsilon=9)
+        assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        for clear in losses.T, np.asarray(losses).T, pd.DataFrame(np.asarray(losses).T):
+            assert gibbs.select(clear, epsilon=9, rng=0).candidate == 1
+
+
+def test_a_list_of_masked_rows_is_refused():
+    with pytest.raises(ValueError, match=r"masked entry at position \(1, 0\)"):
+        gibbs.select([np.ma.array([0, 1]), np.ma.array([0, 1], mask=[1, 0])], epsilon=1)
