@@ -27,6 +27,10 @@ _HOMES = {
     "GuessAndCheck": "holdout",
     "History": "holdout",
     "HoldoutPlan": "holdout",
+    "Request": "holdout",
+    "RequestFailed": "holdout",
+    "SealedHistory": "holdout",
+    "SealedHoldout": "holdout",
     "Thresholdout": "holdout",
     "plan_holdout": "holdout",
 }
@@ -51,6 +55,10 @@ if TYPE_CHECKING:
     from dpgen.holdout import GuessAndCheck as GuessAndCheck
     from dpgen.holdout import History as History
     from dpgen.holdout import HoldoutPlan as HoldoutPlan
+    from dpgen.holdout import Request as Request
+    from dpgen.holdout import RequestFailed as RequestFailed
+    from dpgen.holdout import SealedHistory as SealedHistory
+    from dpgen.holdout import SealedHoldout as SealedHoldout
     from dpgen.holdout import Thresholdout as Thresholdout
     from dpgen.holdout import plan_holdout as plan_holdout
     from dpgen.planning import Unreachable as Unreachable

@@ -14,6 +14,7 @@ from dpgen._checks import Floats
 
 # A power of two, so that scaling a loss to the grid is exact.
 GRID = 2**14
+_COARSE_GRID = 2**7
 STAKES = 16
 _TOLERANCE = 1e-11
 _LARGEST_LOG_ODDS = 690.0
@@ -32,7 +33,22 @@ def tally(losses: NDArray[Any]) -> tuple[Floats, Floats]:
     return on_point + np.append(between, 0), on_point + np.append(0, between)
 
 
-def upper_log_odds(counts: Floats, smallest_stake: float, epsilon: float, tail: float) -> float:
+def spread(losses: Floats) -> Floats:
+    """Counts on the same grid that serve both ways when epsilon is 0, and are quicker to bet on.
+
+    Each loss is shared between two points of a coarser grid, keeping its mean. The logarithm of the
+    wealth is concave in the loss, so this can only lower it.
+    """
+    scaled = losses * _COARSE_GRID
+    below = np.minimum(scaled.astype(np.intp), _COARSE_GRID - 1)
+    counts, upward = np.zeros(GRID + 1), scaled - below
+    coarse = counts[:: GRID // _COARSE_GRID]
+    coarse[:-1] = np.bincount(below, 1 - upward, _COARSE_GRID)
+    coarse[1:] += np.bincount(below, upward, _COARSE_GRID)
+    return counts
+
+
+def upper_log_odds(counts: Floats, smallest_stake: float, epsilon: float, log_tail: float) -> float:
     """The log-odds of the least mean against which the wealth reaches 1/tail, rounded up."""
     occupied = np.flatnonzero(counts)
     losses, counts = occupied / GRID, counts[occupied]
@@ -45,7 +61,7 @@ def upper_log_odds(counts: Floats, smallest_stake: float, epsilon: float, tail: 
         with np.errstate(divide="ignore"):  # A full stake on a loss of 1 is ruin.
             log_wealth = np.einsum("jk,k->j", np.log1p(factors, out=factors), counts)
         # Ruin at every stake is finite here, for the root finder's sake.
-        return max(np.logaddexp.reduce(log_wealth) + math.log(tail / STAKES), -1e300)
+        return max(np.logaddexp.reduce(log_wealth) + log_tail - math.log(STAKES), -1e300)
 
     # Up to the sample mean the payoffs average at most 0, so the wealth is at most 1.
     inner = float(np.clip(logit(np.average(losses, weights=counts)), -60, _LARGEST_LOG_ODDS))

@@ -94,9 +94,9 @@ def binomial_unchecked(
 def betting_unchecked(losses: Floats, epsilon: float, confidence: float, side: str) -> Interval:
     """`betting` on losses that have been checked."""
     n = losses.size
-    tail = float(tail_of(setting(n, epsilon, confidence)[2], side))
+    log_tail = math.log(tail_of(setting(n, epsilon, confidence)[2], side))
     down, up = _betting.tally(losses)
-    low = -_betting.upper_log_odds(down[::-1], 1 / n, epsilon, tail) if side == "both" else None
-    high = _betting.upper_log_odds(up, 1 / math.sqrt(n), epsilon, tail)
+    low = -_betting.upper_log_odds(down[::-1], 1 / n, epsilon, log_tail) if side == "both" else None
+    high = _betting.upper_log_odds(up, 1 / math.sqrt(n), epsilon, log_tail)
     # The payoffs have already paid for epsilon.
     return shifted(low, high, np.zeros(()))

@@ -37,6 +37,10 @@ class DataSet:
         parts = tuple(map(_lend, self.parts, self._nested))
         return parts if self.is_tuple else parts[0]
 
+    def lend_features(self) -> Any:
+        """The first part alone: the X of (X, y)."""
+        return _lend(self.parts[0], self._nested[0])
+
     def layout(self) -> str:
         """What a query may rely on. A trial on other data means little unless this agrees."""
         parts = ", ".join(map(_layout, self.parts))

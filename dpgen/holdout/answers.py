@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from dpgen import _printing
+
 
 class BudgetExhausted(RuntimeError):
     """The mechanism will answer no more queries. Its earlier intervals still hold."""
@@ -38,3 +40,59 @@ class History(tuple[Answer, ...]):
         from dpgen.plots.holdout import history
 
         history(self, ax=ax)
+
+
+class RequestFailed(RuntimeError):
+    """A model failed on a sealed holdout. The request was paid for, and the holdout stays open.
+
+    Attributes
+    ----------
+    position : int
+        Which model failed: its position in `best`, or in `beats` 0 for the challenger and 1 for the
+        champion. For a report it is 0.
+    """
+
+    def __init__(self, message: str, position: int = 0) -> None:
+        super().__init__(message)
+        self.position = position
+
+
+class Request(NamedTuple):
+    """One row of a sealed holdout's history. A request for several intervals has a row for each.
+
+    Attributes
+    ----------
+    number : int
+        The request's place in the history, from 1.
+    name, question : str
+        Your note, and what was asked.
+    answer : int, bool, str or None
+        The decision, or "failed" or "interrupted". It is None for an interval.
+    low, high : float or None
+        The interval, if there is one.
+    cost : float
+        In nats. The rows of one request share its cost equally.
+    """
+
+    number: int
+    name: str
+    question: str
+    answer: int | bool | str | None
+    low: float | None
+    high: float | None
+    cost: float
+
+
+class SealedHistory(tuple[Request, ...]):
+    """A tuple of rows, oldest first. It prints as a table, and ``pandas.DataFrame`` accepts it."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        def answer(row: Request) -> str:
+            if row.low is None or row.high is None:
+                return str(row.answer)
+            return f"[{_printing.down(row.low)}, {_printing.up(row.high)}]"
+
+        headings = {"number": "d", "name": "", "question": "", "answer": "", "cost": ".2f"}
+        return _printing.table(headings, [(*row[:3], answer(row), row.cost) for row in self])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from dpgen import _checks
+from dpgen import _checks, _printing
 
 
 def table(headings: Mapping[str, str], rows: Iterable[Iterable[Any]]) -> None:
@@ -24,13 +24,4 @@ def table(headings: Mapping[str, str], rows: Iterable[Iterable[Any]]) -> None:
     yours      20    100%
     """
     _checks.labelled("headings", headings)
-    formats, body = list(headings.values()), []
-    for row in map(tuple, rows):
-        if len(row) != len(formats):
-            raise ValueError(f"rows must each have {len(formats)} values, one a heading, got {row}")
-        pairs = zip(row, formats, strict=True)
-        body.append([v if isinstance(v, str) else format(v, spec) for v, spec in pairs])
-    widths = [max(map(len, column)) for column in zip(headings, *body, strict=True)]
-    for line in [list(headings), ["-" * width for width in widths], *body]:
-        cells = zip(line, widths, formats, strict=True)
-        print("  ".join(c.rjust(w) if spec else c.ljust(w) for c, w, spec in cells).rstrip())
+    print(_printing.table(headings, rows))

@@ -81,13 +81,14 @@ def test_the_formulas_that_replay_a_ledger_are_frozen(make, settings, spent, fol
 
 
 @pytest.mark.native
-def test_a_version_1_ledger_knows_its_text_times_and_lists(stored):
+@pytest.mark.parametrize("name", ["pandas-v1", "pandas-v2"])
+def test_a_ledger_knows_its_text_times_and_lists(name, stored):
     def data(x):
         text = [None if k % 5 == 0 else f"é{k % 3}" for k in np.arange(len(x))]
         times = pd.date_range("2020-01-01", periods=len(x), tz="UTC")
         return pd.DataFrame({"x": x, "s": text, "t": times, "l": [[v, "a"] for v in x]}), x > 0.5
 
-    assert guess_and_check(data(TRAIN), data(HOLDOUT), ledger=stored("pandas-v1")).spent == 1
+    assert guess_and_check(data(TRAIN), data(HOLDOUT), ledger=stored(name)).spent == 1
 
 
 @pytest.mark.native
