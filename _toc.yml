@@ -62,6 +62,9 @@ parts:
           - file: chapters/beyond_curves_derivation
       - file: chapters/beyond_your_model
       - file: chapters/beyond_model_selection
+        sections:
+          - file: chapters/beyond_model_selection_derivation
+      - file: chapters/beyond_metrics
       - file: chapters/beyond_which_method
   - caption: Course
     chapters:

@@ -9,8 +9,19 @@ import numpy as np
 import pytest
 import sympy as sp
 from published import RELEASED
+from scipy import stats
+from sealed_models import BROKEN, wrong_on
 
-from dpgen import Thresholdout, bounds, exact_epsilon, gibbs, guarantees, shift
+from dpgen import (
+    RequestFailed,
+    SealedHoldout,
+    Thresholdout,
+    bounds,
+    exact_epsilon,
+    gibbs,
+    guarantees,
+    shift,
+)
 from dpgen.holdout import thresholdout
 from dpgen.proof import Proof
 from dpgen.proof.risk import L, Lh, here, there
@@ -198,6 +209,23 @@ def test_gibbs(n, epsilon, beta):
     radius = value(variables["radius"], n=n, gamma=gamma, beta=beta)
     for end in gibbs.bound(0.4, n=n, gamma=gamma, confidence=1 - beta):
         assert value(variables["kl"](0.4, end)) == pytest.approx(radius, rel=1e-6)
+
+
+def test_sealed_holdout():
+    variables = derivation("beyond_model_selection")
+    holdout, model = SealedHoldout((np.arange(1000), np.zeros(1000)), 0.9), wrong_on(0, 100)
+    holdout.report(model)
+    with pytest.raises(RequestFailed):
+        holdout.best([BROKEN])
+    for _ in range(3):
+        holdout.beats(model, model)
+    before = holdout.cost
+    assert holdout.beats(model, wrong_on(0, 500))
+    weight = (1 - value(variables["mishap"], f=1, j=5)) * value(variables["yes"], a=0, d=3)
+    assert holdout.cost - before == pytest.approx(-math.log(weight))
+    alpha = value(variables["share"], beta=0.1, r=2) * math.exp(-holdout.cost)
+    expected = stats.beta.isf(alpha / 2, 101, 900)
+    assert holdout.report(model).high == pytest.approx(expected)
 
 
 def test_thresholdout():
