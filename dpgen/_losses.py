@@ -65,7 +65,7 @@ def _check_orientation(frame: Any, height: int, width: int) -> None:
         f"columns {reprlib.repr(names)}. If those are the candidates, pass np.asarray(losses).T. "
         "If not, pass np.asarray(losses)."
     )
-    if across and not down and height > width:
+    if across and height > (10 * width if down else width):
         raise ValueError(advice)
     if (across and not down) or (across == down and height > width):
         warnings.warn(advice, stacklevel=4)

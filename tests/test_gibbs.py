@@ -210,8 +210,9 @@ def test_bad_input_is_named(call, message):
 def test_a_frame_with_a_column_for_each_candidate_is_not_read_the_other_way():
     losses = pd.DataFrame({"tree": [1] * 50, "forest": [0] * 50, "linear": [1] * 50})
     losses.index = losses.index[::-1] * 2
-    with pytest.raises(ValueError, match=r"50 rows and the columns \['tree'.*\.T"):
-        gibbs.select(losses, epsilon=9)
+    for misread in losses, losses.rename(index=str):
+        with pytest.raises(ValueError, match=r"50 rows and the columns \['tree'.*\.T"):
+            gibbs.select(misread, epsilon=9)
     for doubtful in losses[:2], losses.set_axis([1, 3, 5], axis=1):
         with pytest.warns(UserWarning, match="a row for each candidate") as caught:
             gibbs.select(doubtful, epsilon=9)

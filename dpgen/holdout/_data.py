@@ -3,7 +3,8 @@
 import copy
 import pickle
 import sys
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +12,15 @@ import numpy as np
 from scipy import sparse
 
 from dpgen import _checks
-from dpgen._tables import OTHER, column_names, columns, is_other_frame, is_pandas, kinds
+from dpgen._tables import (
+    MISSING_TYPES,
+    OTHER,
+    column_names,
+    columns,
+    is_other_frame,
+    is_pandas,
+    kinds,
+)
 
 
 class DataSet:
@@ -19,12 +28,12 @@ class DataSet:
 
     def __init__(self, name: str, data: Any) -> None:
         self.is_tuple = isinstance(data, tuple)
-        tables = [_table(name, part) for part in (data if self.is_tuple else [data])]
+        given = data if self.is_tuple else [data]
+        tables = [_table(name, part) for part in given]
         self._nested = [_is_nested(table) for table in tables]
-        try:
-            self.parts = list(map(_copy, tables, self._nested))
-        except (TypeError, copy.Error):
-            raise TypeError(f"{name} must hold only objects that can be copied") from None
+        self.parts = list(map(_copy, tables, self._nested))
+        # Format 1 of the ledger saw all of a list that mixes numbers and text as text.
+        self.mixed = list(map(_is_mixed, given))
         lengths = [part.shape[0] if sparse.issparse(part) else len(part) for part in self.parts]
         if len(set(lengths)) > 1:
             raise ValueError(f"the parts of {name} must have equally many rows, got {lengths}")
@@ -40,6 +49,16 @@ class DataSet:
     def lend_features(self) -> Any:
         """The first part alone: the X of (X, y)."""
         return _lend(self.parts[0], self._nested[0])
+
+    def frames_to_arrays(self, positions: Iterable[int]) -> "DataSet":
+        """The same data with these parts as arrays, if they are Polars' or Arrow's frames."""
+        parts = list(self.parts)
+        for position in positions:
+            if is_other_frame(parts[position]):
+                parts[position] = np.asarray(parts[position])
+        twin = DataSet("data", tuple(parts) if self.is_tuple else parts[0])
+        twin.mixed = self.mixed
+        return twin
 
     def layout(self) -> str:
         """What a query may rely on. A trial on other data means little unless this agrees."""
@@ -64,7 +83,7 @@ def require_comparable(train: DataSet, holdout: DataSet) -> None:
     same, changes = train.rows == holdout.rows, 0
     for (_, ours), (name, theirs) in zip(train.columns(), holdout.columns(), strict=False):
         expected, found = kinds(ours), kinds(theirs)
-        if expected and found and expected != found:
+        if expected and not found <= expected:
             raise ValueError(
                 f"{name} must hold {' and '.join(sorted(expected))}, as in train, got "
                 f"{' and '.join(sorted(found))}. One stray entry, such as '?', can turn a whole "
@@ -76,6 +95,48 @@ def require_comparable(train: DataSet, holdout: DataSet) -> None:
     # Independent samples can agree by chance only if they are tiny, or all but constant.
     if same and changes >= 30:
         raise ValueError("holdout must be independent of train, got the same rows in both")
+    for ours, theirs in zip(train.parts, holdout.parts, strict=True):
+        for name in _coded_differently(ours, theirs) if is_pandas(ours) else []:
+            warnings.warn(
+                f"column {name!r} has other categories, or another unit of time, in holdout than "
+                "in train. A query that reads its codes or its integers would mean something else "
+                "there. Give both the same dtype.",
+                stacklevel=4,
+            )
+
+
+def _coded_differently(train: Any, holdout: Any) -> Iterator[Any]:
+    def coding(dtype: Any) -> Any:
+        if _is_categorical(dtype):
+            return dtype.categories.tolist()
+        return dtype if dtype.kind in "mM" else None
+
+    frames = [part if part.ndim == 2 else part.to_frame() for part in (train, holdout)]
+    for name, *dtypes in zip(frames[0], *(frame.dtypes for frame in frames), strict=True):
+        if type(dtypes[0]) is type(dtypes[1]) and coding(dtypes[0]) != coding(dtypes[1]):
+            yield name
+
+
+def warn_of_stray_text(holdout: DataSet) -> None:
+    """With no training set to compare, suspect a column of numbers that holds a little text."""
+
+    def is_number(cell: Any) -> bool:
+        try:
+            return float(cell) is not None
+        except (TypeError, ValueError):
+            return False
+
+    for name, column in holdout.columns():
+        # The first rows spare us from parsing all of a column that is plainly words.
+        if column.dtype.kind in "OUT" and sum(map(is_number, column[:20])) >= 10:
+            cells = [cell for cell in column.tolist() if type(cell).__name__ not in MISSING_TYPES]
+            if "text" in kinds(column) and 0.8 < np.mean(list(map(is_number, cells))) < 1:
+                warnings.warn(
+                    f"{name} holds text, though most of it reads as numbers. One stray entry, such "
+                    "as '?', can turn a whole column to text. If your models were trained on "
+                    "numbers there, read the holdout with the same types.",
+                    stacklevel=3,
+                )
 
 
 def _differences(first: np.ndarray, second: np.ndarray) -> int:
@@ -94,8 +155,9 @@ def _table(name: str, part: Any) -> Any:
     if _checks.is_masked(part):
         raise TypeError(f"{name} must not have masked entries: fill them with NaN first")
     array = None
-    if isinstance(part, list) and part and isinstance(part[0], str):
-        array = np.array(part, dtype=object)  # Fixed-width text would pad every document.
+    # Fixed-width text would pad every document, and turn 1 into "1".
+    if isinstance(part, list) and part and (isinstance(part[0], str) or _is_mixed(part)):
+        array = np.array(part, dtype=object)
     elif isinstance(part, list | range) or hasattr(part, "__array__"):
         with suppress(ValueError):
             array = _checks.as_array(part)
@@ -105,6 +167,16 @@ def _table(name: str, part: Any) -> Any:
             f"got {'a ragged ' if isinstance(part, list) else ''}{type(part).__name__}"
         )
     return array
+
+
+def _is_mixed(part: Any) -> bool:
+    """Whether NumPy would make text of numbers in this list, which does not start with text."""
+    if not isinstance(part, list) or not part or isinstance(part[0], str):
+        return False
+    with suppress(ValueError):
+        if _checks.as_array(part).dtype.kind == "U":
+            return not all(isinstance(cell, str) for cell in np.array(part, dtype=object).flat)
+    return False
 
 
 def _is_nested(part: Any) -> bool:
@@ -122,10 +194,13 @@ def _copy(part: Any, nested: bool) -> Any:
         return _pandas_copy(part, nested)
     if sparse.issparse(part):
         return part.copy()
-    # A Polars or Arrow frame may share its memory with the NumPy arrays that it was made from.
-    twin = _deep(part) if nested or is_other_frame(part) else copy.copy(part)
-    if isinstance(twin, np.ndarray):
-        twin.flags.writeable = False
+    if is_other_frame(part):
+        try:  # It may share its memory with the NumPy arrays that it was made from.
+            return pickle.loads(pickle.dumps(part, protocol=4))
+        except Exception:
+            return copy.deepcopy(part)
+    twin = _unshared(part) if nested else copy.copy(part)
+    twin.flags.writeable = False
     return twin
 
 
@@ -133,27 +208,45 @@ def _pandas_copy(part: Any, nested: bool) -> Any:
     """pandas' own deep copy still shares the cells' contents, the categories and the labels."""
 
     def is_shared(dtype: Any) -> bool:
-        return (nested and dtype == "O") or type(dtype).__name__ == "CategoricalDtype"
+        return (nested and dtype == "O") or _is_categorical(dtype)
 
     def unshared(column: Any) -> Any:
-        cells = _deep(column.values)
-        return sys.modules["pandas"].Series(cells, column.index, cells.dtype, column.name)
+        if _is_categorical(column.dtype):
+            return column.cat.rename_categories(column.cat.categories.copy(deep=True))
+        cells = _unshared(column.to_numpy())
+        return sys.modules["pandas"].Series(cells, column.index, object, column.name)
 
-    twin = unshared(part) if part.ndim == 1 and is_shared(part.dtype) else part.copy(deep=True)
+    twin = part.copy(deep=True)
     if part.ndim == 2:
         for position, dtype in enumerate(part.dtypes):
             if is_shared(dtype):
                 twin.isetitem(position, unshared(twin.iloc[:, position]))
         twin.columns = part.columns.copy(deep=True)
+    elif is_shared(part.dtype):
+        twin = unshared(twin)
     twin.index = part.index.copy(deep=True)
     return twin
 
 
-def _deep(value: Any) -> Any:
+def _is_categorical(dtype: Any) -> bool:
+    return type(dtype).__name__ == "CategoricalDtype"
+
+
+def _unshared(cell: Any) -> Any:
+    """A deep copy, except of an object that no copy would equal, or that cannot be copied."""
+    kind = type(cell)
+    if kind in (str, int, float) or kind.__eq__ is object.__eq__:
+        return cell
+    if kind in (list, tuple, set, frozenset):
+        return kind(map(_unshared, cell))
+    if kind is dict:
+        return {key: _unshared(value) for key, value in cell.items()}
+    if kind is np.ndarray and cell.dtype == object:
+        return np.fromiter(map(_unshared, cell.flat), object, cell.size).reshape(cell.shape)
     try:
-        return pickle.loads(pickle.dumps(value, protocol=4))  # Many times faster than deepcopy.
+        return copy.deepcopy(cell)
     except Exception:
-        return copy.deepcopy(value)
+        return cell
 
 
 def _lend(part: Any, nested: bool) -> Any:

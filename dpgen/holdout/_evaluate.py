@@ -83,15 +83,23 @@ def mistakes(predictions: Any, y: Any, *, strict: bool) -> np.ndarray:
     """
     predicted, labels = paired(predictions, y)
     differs = predicted != labels
-    if strict and differs.all():
-        first, label = predicted.item(0), labels.item(0)
-        is_score = isinstance(first, float) and not first.is_integer()
-        if is_score or not kinds(predicted.ravel()) & kinds(labels.ravel()):
-            raise WrongLabels(
-                f"model must predict labels like y's {label!r}, got {first!r}. "
-                "For another loss, use query."
-            )
+    if strict and (row := _impossible(predicted, labels, differs)) is not None:
+        raise WrongLabels(
+            f"model must predict labels like y's {labels.item(row)!r}, got "
+            f"{predicted.item(row)!r}. For another loss, use query."
+        )
     return differs[:, 0] if differs.shape[1] == 1 else differs.any(axis=1)
+
+
+def _impossible(predicted: np.ndarray, labels: np.ndarray, differs: np.ndarray) -> int | None:
+    """The position of a prediction that is a score, or of another kind than the labels."""
+    if predicted.dtype.kind == "f" and (fractions := np.floor(predicted) < predicted).any():
+        is_whole = kinds(labels.ravel()) == {"numbers"} and not np.any(labels % 1 > 0)
+        if is_whole or differs.all():
+            return int(fractions.argmax())
+    if differs.all() and not kinds(predicted.ravel()) & kinds(labels.ravel()):
+        return 0
+    return None
 
 
 def _mean_if_in_range(values: np.ndarray) -> float | None:

@@ -59,7 +59,8 @@ class Fingerprint:
 def _exact_digest(data: DataSet) -> str:
     """Version 1, which saw a frame that was not pandas' as one array."""
     digest = hashlib.sha256()
-    for part in data.parts:
+    for part, mixed in zip(data.parts, data.mixed, strict=True):
+        part = np.array(part.tolist()) if mixed else part
         digest.update(b"sparse\n" if sparse.issparse(part) else b"dense\n")
         for _, column in columns(np.asarray(part) if is_other_frame(part) else part):
             cells = _cells(column)

@@ -1,11 +1,15 @@
 """The order in which every mechanism charges and answers, and the budget that two of them share."""
 
 import threading
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NoReturn, TypeVar
 
+import numpy as np
+
+from dpgen._tables import is_other_frame
 from dpgen.holdout._data import DataSet, require_comparable
 from dpgen.holdout._evaluate import Query, holdout_mean, mistakes, training_mean
 from dpgen.holdout._fingerprint import Fingerprint
@@ -129,6 +133,8 @@ class BudgetedMechanism(Mechanism[Counts]):
         given = [data if isinstance(data, tuple) else (data,) for data in (train, holdout)]
         if list(map(id, given[0])) == list(map(id, given[1])):
             raise ValueError("holdout must be independent of train, got the same object for both")
+        if len(self._train.parts) == len(sealed.parts):
+            self._train, sealed = _like(self._train, sealed), _like(sealed, self._train)
         require_comparable(self._train, sealed)
         super().__init__(sealed, parameters, ledger, start, key)
 
@@ -186,18 +192,23 @@ class BudgetedMechanism(Mechanism[Counts]):
         if not callable(query):
             raise TypeError(f"the query must be a function, got {type(query).__name__}")
         training: float
+        holdout = self._holdout
 
         def try_out(tally: Counts) -> None:
-            nonlocal training
+            nonlocal training, holdout
             self._refuse_if(self._refusal(tally))
-            training = training_mean(trial or query, self._train)
+            try:
+                training = training_mean(trial or query, self._train)
+            except (TypeError, AttributeError) as error:
+                training = _mean_on_arrays(trial or query, self._train, error)
+                holdout = holdout.frames_to_arrays(range(len(holdout.parts)))
 
         def pay(tally: Counts) -> Entry:
             self._refuse_if(self._refusal(tally))
             return Entry("interrupted")
 
         def answer(tally: Counts) -> Entry:
-            mean = holdout_mean(query, self._holdout)
+            mean = holdout_mean(query, holdout)
             if mean is None:
                 return Entry("failed")
             return self._answer(tally, mean, training if guess is None else guess)
@@ -225,6 +236,26 @@ class BudgetedMechanism(Mechanism[Counts]):
             f"<{self._KIND} on {self._holdout.rows:,} rows: {tally.queries} asked, "
             f"{tally.spent} spent, {left}\n {settings}>"
         )
+
+
+def _like(data: DataSet, other: DataSet) -> DataSet:
+    """A Polars or Arrow frame that stands opposite an array becomes one too."""
+    opposite = [j for j, part in enumerate(other.parts) if isinstance(part, np.ndarray)]
+    frames = [j for j in opposite if is_other_frame(data.parts[j])]
+    return data.frames_to_arrays(frames) if frames else data
+
+
+def _mean_on_arrays(query: Query, train: DataSet, error: Exception) -> float:
+    """Programs may rely on a Polars or Arrow frame being an array, as in ``d.sum(axis=1)``."""
+    if any(map(is_other_frame, train.parts)):
+        try:
+            mean = training_mean(query, train.frames_to_arrays(range(len(train.parts))))
+        except Exception:
+            raise error from None
+        message = f"the query failed on a frame ({error}), so it was given an array instead"
+        warnings.warn(message, stacklevel=8)
+        return mean
+    raise error
 
 
 def _released(entry: Entry) -> Answer:

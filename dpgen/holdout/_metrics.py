@@ -3,6 +3,7 @@
 `level` is always ln(1 / alpha), where alpha covers both ends of an interval.
 """
 
+import inspect
 import math
 import reprlib
 from collections.abc import Callable, Mapping
@@ -18,9 +19,10 @@ from dpgen.divergence import upper_log_odds
 from dpgen.holdout._data import DataSet
 from dpgen.holdout._evaluate import WrongLabels, WrongValues, as_table, mistakes, paired, per_row
 
+_OF_LABELS = ("error", "accuracy", "precision", "recall", "f1")
 # The methods of a model that each metric can work from, in order of preference.
 _METHODS = {
-    **dict.fromkeys(["error", "accuracy", "precision", "recall", "f1"], ("predict",)),
+    **dict.fromkeys(_OF_LABELS, ("predict",)),
     "auc": ("decision_function", "predict_proba"),
     "log_loss": ("predict_proba",),
     "mae": ("predict",),
@@ -44,10 +46,12 @@ class Reading:
     def mistakes(self, model: Any) -> np.ndarray:
         return mistakes(self.output(model, "predict"), self.y, strict=True)
 
-    def labels(self, example: Any) -> np.ndarray:
-        """The one column of labels, which must be of the same kind as `example`."""
+    def labels(self, example: Any, zero_one: bool) -> np.ndarray:
+        """The one column of labels. They must be like `example`, and 0 or 1 if that was assumed."""
         table = as_table(self.y)
         if table.shape[1] != 1 or not kinds(table[:1, 0]) & kinds(np.array([example], object)):
+            raise WrongLabels
+        if zero_one and np.any((table != 0) & (table != 1)):
             raise WrongLabels
         return table[:, 0]
 
@@ -66,7 +70,7 @@ def scorer(scoring: Any, models: Mapping[str, Any], holdout: DataSet) -> Callabl
     is_accuracy = isinstance(scoring, str) and scoring == "accuracy"
     methods = ("predict",) if is_accuracy else ("score",) if scoring is None else ()
     for name, model in models.items():
-        _require_model(name, model, methods)
+        _require_model(name, model, methods, of_labels=is_accuracy)
     if is_accuracy:
         return lambda model: ~Reading(holdout).mistakes(model)
     if isinstance(scoring, str):
@@ -78,7 +82,9 @@ def scorer(scoring: Any, models: Mapping[str, Any], holdout: DataSet) -> Callabl
             raise ValueError(
                 f"scoring must be one of sklearn.metrics.get_scorer_names(), got {scoring!r}"
             ) from None
-    if not (scoring is None or callable(scoring)):
+    elif callable(scoring):
+        _require_three_arguments("scoring", scoring)
+    elif scoring is not None:
         raise TypeError(f"scoring must be a name, a function or None, got {reprlib.repr(scoring)}")
 
     def score(model: Any) -> float:
@@ -114,16 +120,18 @@ class Question:
         clip: Any = None,
         pos_label: Any = None,
     ) -> None:
-        if not callable(metric):
+        if callable(metric):
+            _require_three_arguments("metric", metric)
+        else:
             metric = "auc" if str(metric) == "roc_auc" else metric
             _checks.choice("metric", metric, _METHODS)
         self._metric = "loss" if callable(metric) else metric
         self._loss, self._group = metric, group
         self._models = [model] if against is None else [model, against]
         for name, each in zip(["model", "against"], self._models, strict=False):
-            _require_model(name, each, _METHODS.get(self._metric, ()))
-            if self._metric == "log_loss" and not _classes(each):
-                raise TypeError(f"{name} must have classes_ for log_loss, got {_shown(each)}")
+            _require_model(name, each, _methods(self._metric, each), self._metric in _OF_LABELS)
+        reads_classes = self._metric in ("auc", "log_loss") or pos_label is None
+        self._zero_one = reads_classes and not all(hasattr(m, "classes_") for m in self._models)
         if not (group is None or callable(group)):
             raise TypeError(f"group must be a function of X, or None, got {reprlib.repr(group)}")
         self._range = _declared_range(self._metric, clip)
@@ -164,7 +172,7 @@ class Question:
             return proportion(self._counted(model, reading)[rows], level)
         if self._metric not in _BINARY:
             return mean(self._losses(model, reading)[rows], level)
-        actual = (reading.labels(self._positive) == self._positive)[rows]
+        actual = (reading.labels(self._positive, self._zero_one) == self._positive)[rows]
         if self._metric == "auc":
             return auc(self._scores(model, reading)[rows], actual, level)
         reading.mistakes(model)
@@ -198,25 +206,24 @@ class Question:
             losses = gaps[:, 0] if gaps.shape[1] == 1 else gaps.mean(axis=1)
         elif self._metric == "log_loss":
             classes, chances = _classes(model), as_array(reading.output(model, "predict_proba"))
-            labels = reading.labels(classes[0])
+            labels = reading.labels(classes[0], self._zero_one)
             if chances.shape != (len(labels), len(classes)):
                 raise WrongValues
             losses = -np.log(sum(chances[:, j] * (labels == c) for j, c in enumerate(classes)))
         else:
             losses = self._loss(model, *reading.holdout.lend())
         least, most = self._range
-        return (reading.numbers(losses).astype(float, copy=False).clip(least, most) - least) / (
-            most - least
-        )
+        clipped = reading.numbers(losses).astype(float, copy=False).clip(least, most)
+        return (clipped - least) / (most - least)
 
     def _scores(self, model: Any, reading: Reading) -> np.ndarray:
         """Higher for a row that the model thinks more likely to be positive."""
-        method = next(name for name in _METHODS["auc"] if hasattr(model, name))
+        method = next(name for name in _methods("auc", model) if hasattr(model, name))
         scores, classes = as_table(reading.output(model, method)), _classes(model)
-        position = classes.index(self._positive) if classes else 1
+        position = classes.index(self._positive)
         if scores.shape[1] == 1 and len(classes) <= 2:
             return reading.numbers(scores[:, 0]).astype(float) * (1 if position else -1)
-        if scores.shape[1] != (len(classes) or 2):
+        if scores.shape[1] != len(classes):
             raise WrongValues
         return reading.numbers(scores[:, position])
 
@@ -253,24 +260,45 @@ def mean(losses: np.ndarray, level: float) -> Interval:
     return shifted(-mirrored, high, np.zeros(()))
 
 
-def _require_model(name: str, model: Any, methods: tuple[str, ...]) -> None:
+def _require_model(name: str, model: Any, methods: tuple[str, ...], of_labels: bool) -> None:
     """Catch for nothing the mistakes that can be seen without the holdout."""
     if isinstance(model, type | str | None):
         raise TypeError(f"{name} must be a fitted model, got {model!r}")
+    kind = type(model).__name__
     if methods and not any(callable(getattr(model, method, None)) for method in methods):
-        raise TypeError(f"{name} must have a {' or '.join(methods)} method, got {_shown(model)}")
+        raise TypeError(f"{name} must have a {' or '.join(methods)} method, got {kind}")
     if type(model).__module__.startswith("sklearn."):
+        from sklearn.base import is_regressor
         from sklearn.utils.validation import check_is_fitted
 
         check_is_fitted(model, msg=f"{name} must be fitted, got a %(name)s that is not")
+        if of_labels and not hasattr(model, "classes_") and is_regressor(model):
+            raise TypeError(
+                f"{name} must be a classifier, got the regressor {kind}. Decide with a scorer such "
+                "as scoring='r2', and report metric='mae' or a loss of your own."
+            )
 
 
-def _shown(model: Any) -> str:
-    return type(model).__name__
+def _require_three_arguments(name: str, function: Any) -> None:
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # Compiled functions may have none.
+        return
+    try:
+        signature.bind(None, None, None)
+    except TypeError:
+        shown = getattr(function, "__name__", type(function).__name__)
+        raise TypeError(f"{name} must be a function of (model, X, y), got {shown}") from None
+
+
+def _methods(metric: str, model: Any) -> tuple[str, ...]:
+    # With more classes, a column of decision_function does not set one against the rest.
+    is_multiclass = metric == "auc" and len(_classes(model)) > 2
+    return ("predict_proba",) if is_multiclass else _METHODS.get(metric, ())
 
 
 def _classes(model: Any) -> list[Any]:
-    return list(np.asarray(getattr(model, "classes_", []), dtype=object))
+    return list(np.asarray(getattr(model, "classes_", [0, 1]), dtype=object))
 
 
 def _declared_range(metric: str, clip: Any) -> tuple[float, float]:
@@ -293,12 +321,12 @@ def _positive_label(metric: str, label: Any, models: list[Any]) -> Any:
         if label is not None:
             raise ValueError(f"pos_label must be None for {metric}, got {label!r}")
         return None
-    known = [classes for classes in map(_classes, models) if classes]
+    known = [_classes(model) for model in models if metric == "auc" or hasattr(model, "classes_")]
     if np.ndim(label) or (label is None and any(len(classes) > 2 for classes in known)):
         raise ValueError(f"pos_label must be one class, to set against the rest, got {label!r}")
     if label is None:
         # With two classes, the AUC is the same whichever is called positive.
-        label = known[0][-1] if metric == "auc" and known else 1
+        label = known[0][-1] if metric == "auc" else 1
     for classes in known:
         if label not in classes:
             raise ValueError(f"pos_label must be one of {reprlib.repr(classes)}, got {label!r}")

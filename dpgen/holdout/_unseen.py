@@ -83,6 +83,8 @@ def _silently(work: Callable[[], Result]) -> Result:
             setattr(owner, name, stand_in)
         logging.disable(sys.maxsize)
         np.seterr(all="ignore")
+        if workers:  # Worker processes have streams of their own, and threads share ours.
+            joblib.parallel_config(backend="threading")
         with warnings.catch_warnings(action="ignore"):
             try:
                 return work()
@@ -95,19 +97,44 @@ def _silently(work: Callable[[], Result]) -> Result:
             setattr(owner, name, original)
         logging.disable(disabled)
         np.seterr(**floating_point)
+        if workers:
+            workers.unregister()
 
     with _SILENCE:
         outlets = _outlets()
         originals = [(owner, name, getattr(owner, name)) for owner, name, _ in outlets]
         disabled, floating_point = logging.root.manager.disable, np.geterr()
+        joblib: Any = sys.modules.get("joblib")
+        workers = joblib.parallel_config() if hasattr(joblib, "parallel_config") else None
         return with_cleanup(muted, restore)
+
+
+class _Gate(io.StringIO):
+    """A muted stream. A logging handler that is made meanwhile keeps it, so later it must work."""
+
+    is_shut = False
+
+    def __init__(self, stream: Any) -> None:
+        super().__init__()
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        return len(text) if self.is_shut else self._stream.write(text)
+
+    def flush(self) -> None:
+        if not self.is_shut:
+            self._stream.flush()
+
+    def close(self) -> None:
+        """The real stream is not ours to flush or close."""
 
 
 def _outlets() -> list[tuple[Any, str, Any]]:
     """Each attribute through which something can be shown, with a stand-in that shows nothing."""
     outlets: list[tuple[Any, str, Any]] = [
-        (sys, "stdout", io.StringIO()),
-        (sys, "stderr", io.StringIO()),
+        (_Gate, "is_shut", True),
+        (sys, "stdout", _Gate(sys.stdout)),
+        (sys, "stderr", _Gate(sys.stderr)),
         (warnings, "filters", list(warnings.filters)),
         (warnings, "showwarning", _discard),
     ]

@@ -13,7 +13,7 @@ import numpy as np
 
 from dpgen import _checks, _tables
 from dpgen.bounds import Interval
-from dpgen.holdout._data import DataSet
+from dpgen.holdout._data import DataSet, warn_of_stray_text
 from dpgen.holdout._evaluate import WrongLabels, WrongValues, as_table
 from dpgen.holdout._mechanism import Mechanism
 from dpgen.holdout._metrics import Question, Reading, scorer, standard_error
@@ -26,10 +26,12 @@ __all__ = ["SealedHoldout"]
 # With an interruption, these are the four ways in which a request can end without an answer.
 _FAULTS: dict[type[BaseException], str] = {
     WrongLabels: "does not fit the holdout's labels: one may have text where the other has "
-    "numbers, or scores may stand in place of labels",
+    "numbers, or scores may stand in place of labels. A model with no classes_ is taken to have "
+    "the classes 0 and 1",
     WrongValues: "gave NaN, or values of the wrong shape or kind, on the holdout",
     BaseException: "raised an error on the holdout. The error is withheld, since it could quote "
-    "the rows. A common cause is a category or a missing value that training never met",
+    "the rows. Common causes are a category or a missing value that training never met, and a "
+    "scorer or metric that does not suit the model",
 }
 
 
@@ -96,6 +98,7 @@ class SealedHoldout(Mechanism[_State]):
                 raise ValueError(
                     f"y must hold labels of one kind, got {' and '.join(sorted(found))}"
                 )
+        warn_of_stray_text(data)
         parameters = {"confidence": _checks.one_confidence(confidence)}
         super().__init__(data, parameters, ledger, _State())
 
@@ -206,7 +209,8 @@ class SealedHoldout(Mechanism[_State]):
             and the interval is for the mean of the *clipped* loss. Choose it without the holdout.
         pos_label : label, optional
             The positive class for precision, recall, F1 and AUC, by default 1. It is required if
-            there are more than two classes, and is then set against all the others.
+            there are more than two classes, and is then set against all the others. A model with no
+            `classes_` is taken to have the classes 0 and 1.
         name : str
             A note for the `history`.
 

@@ -2,6 +2,8 @@
 
 import datetime
 import sys
+import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ import pytest
 from holdouts import HOLDOUT, TRAIN, guess_and_check, honest, thresholdout
 from scipy import sparse
 
+from dpgen import SealedHoldout
 from dpgen.holdout._data import DataSet
 
 pytestmark = pytest.mark.native
@@ -64,7 +67,7 @@ def test_neither_the_owner_nor_a_query_can_change_a_pandas_holdout(spoil, as_ser
 
 def test_lists_in_an_array_and_a_sparse_matrix_are_not_shared():
     cells, matrix = np.empty(2, dtype=object), sparse.csr_array(np.eye(2))
-    cells[:] = [[1], [2, lambda: "cannot be pickled"]]
+    cells[:] = [[1], [2, "a"]]
     data = DataSet("holdout", (cells, matrix))
     for lists, numbers in (cells, matrix), data.lend():
         lists[0].append(7)
@@ -113,6 +116,7 @@ def test_labels_of_another_kind_are_refused(make):
         ([0, 1], [0.0, np.nan]),
         ([True, False], [True, None]),
         (["a", "b"], ["a", None]),
+        (["a", 1], ["a", "b"]),
         (["a", "b"], [np.nan, np.nan]),
         (["a", "b"], pd.Categorical(["a", "c"])),
         ([0, 1], pd.array([1, None], dtype="Int64")),
@@ -158,3 +162,49 @@ def test_a_polars_frame_stays_a_frame_and_keeps_its_names(make):
     assert mechanism.query(spoil).value == pytest.approx(0.3, abs=0.001)
     assert not mechanism.query(lambda data: honest(data[0]["b"])).spent
     assert mechanism.error(Threshold())[::3] == (0, False)
+
+
+def test_programs_that_take_a_polars_frame_for_an_array_still_run():
+    pl = pytest.importorskip("polars")
+    train, holdout = (pl.DataFrame({"a": x, "b": 0 * x}) for x in [TRAIN, HOLDOUT])
+    expected, mechanism = thresholdout().query(honest), thresholdout(train, holdout)
+    with pytest.raises(AttributeError, match="DataFrame.* no attribute 'typo'"):
+        mechanism.query(lambda d: d.typo)
+    with pytest.warns(UserWarning, match="given an array instead") as caught:
+        assert mechanism.query(lambda d: honest(d.sum(axis=1))) == expected
+    assert caught[0].filename == __file__
+    assert thresholdout(train.to_numpy(), holdout).query(lambda d: honest(d[:, 0])) == expected
+
+
+def test_cells_that_equal_only_themselves_are_not_copied():
+    token, uncopyable = object(), SimpleNamespace(rows=(k for k in []))
+    frame = pd.DataFrame({"o": [token, uncopyable], "c": pd.Categorical([token, token])})
+    lent = DataSet("holdout", frame).lend()
+    assert lent.o.tolist() == [token, uncopyable] and (lent.c == token).all()
+
+
+def test_a_list_that_mixes_numbers_and_text_keeps_its_numbers():
+    assert DataSet("holdout", [["a", 1], ["b", 2]]).lend().tolist() == [["a", 1], ["b", 2]]
+
+
+@pytest.mark.parametrize(
+    "ours, theirs",
+    [
+        (pd.Categorical(["b", "c"]), pd.Categorical(["?", "b"])),
+        (pd.Categorical(["b", "c"]), pd.Categorical(["b", "c"], ["c", "b"])),
+        (np.array([DAY, DAY], "M8[ns]"), np.array([DAY, DAY], "M8[us]")),
+    ],
+)
+def test_a_column_that_is_coded_differently_is_warned_of(ours, theirs):
+    with pytest.warns(UserWarning, match="column 'k' has other categories, or") as caught:
+        thresholdout(pd.DataFrame({"k": ours}), pd.DataFrame({"k": theirs}))
+    assert caught[0].filename.endswith("holdouts.py")
+
+
+def test_a_sealed_holdout_warns_of_a_stray_entry_among_numbers():
+    codes, y = [str(k % 3) for k in range(100)], np.zeros(100)
+    with pytest.warns(UserWarning, match=r"column 'k' of holdout\[0\] holds text") as caught:
+        SealedHoldout((pd.DataFrame({"k": [*codes[1:], "?"]}), y))
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        SealedHoldout((pd.DataFrame({"zip": [*codes[1:], None], "word": ["a"] * 100}), y))

@@ -91,6 +91,7 @@ def test_a_pipeline_that_meets_an_unseen_category_costs_a_few_nats(library):
         (lambda h: h.best([TEXT, MODEL]), r"models\[0\] does not fit the holdout's labels"),
         (lambda h: h.report(TEXT), "does not fit the holdout's labels"),
         (lambda h: h.report(Model(lambda X: X + 0.5)), "scores may stand in place of labels"),
+        (lambda h: h.report(Model(lambda X: (X % 2) / 2)), "scores may stand in place of labels"),
         (lambda h: h.report(MODEL, "f1", pos_label="yes"), "does not fit the holdout's labels"),
         (lambda h: h.report(SHORT), "wrong shape"),
         (lambda h: h.report(Model(lambda X: sys.exit())), "raised an error"),
@@ -120,6 +121,8 @@ def test_a_failure_is_explained_and_paid_for_and_the_holdout_stays_open(ask, mes
         (lambda h: h.best([MODEL, 3]), r"models\[1\] must have a predict method, got int"),
         (lambda h: h.best([MODEL], "acuracy"), "scoring .* got 'acuracy'"),
         (lambda h: h.best([MODEL], ["f1"]), r"scoring .* got \['f1'\]"),
+        (lambda h: h.best([MODEL], lambda y, p: 0), r"scoring .* function of \(model, X, y\)"),
+        (lambda h: h.report(MODEL, lambda y, p: 0), r"metric .* function of \(model, X, y\)"),
         (lambda h: h.best([MODEL], None), "must have a score method"),
         (lambda h: h.best([MODEL], name=3), "name must be a string, got 3"),
         (lambda h: h.best([MODEL], name="a\nb"), "name must be one line"),
@@ -148,12 +151,14 @@ def test_a_mistake_that_needs_no_holdout_to_see_is_free(ask, message):
 
 
 @pytest.mark.native
-def test_an_unfitted_model_or_an_unknown_positive_class_is_free():
+def test_an_unfitted_model_a_regressor_or_an_unknown_positive_class_is_free():
     holdout = SealedHoldout((X, Y))
     with pytest.raises(ValueError, match=r"models\[0\] must be fitted, got a LinearRegression"):
         holdout.best([LinearRegression()], "r2")
     with pytest.raises(ValueError, match=r"pos_label must be one of \['a', 'b'\], got 1"):
         holdout.report(LogisticRegression().fit(X, np.where(Y, "a", "b")), "f1")
+    with pytest.raises(TypeError, match="got the regressor LinearRegression.*scoring='r2'"):
+        holdout.best([LinearRegression().fit(X, Y)])
     with pytest.raises(ValueError, match="pos_label must be one class"):
         holdout.report(LogisticRegression().fit(X, Y + (X[:, 0] > 0)), "f1")
     assert holdout.cost == 0

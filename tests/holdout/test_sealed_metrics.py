@@ -1,6 +1,7 @@
 """Each metric's interval is for what scikit-learn calls by that name, and covers it."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
-from dpgen import SealedHoldout, bounds
+from dpgen import RequestFailed, SealedHoldout, bounds
 from dpgen.holdout import _metrics
 
 
@@ -83,6 +84,25 @@ def test_on_many_copies_of_the_table_the_interval_closes_on_the_truth(options, t
     low, high = SealedHoldout((np.tile(X, (40, 1)), np.tile(Y, 40))).report(NEW, **options)
     assert low < truth(NEW) < high < low + 0.03
     assert truth(NEW) == pytest.approx((low + high) / 2, abs=0.0005)
+
+
+@each_case
+def test_every_metric_pays_for_what_was_said_before(options, truth):
+    used = SealedHoldout((X, Y))
+    used.best([NEW] * 500)
+    alike = SealedHoldout((X, Y), confidence=1 - 0.05 * math.exp(-used.cost))
+    first, later = first_report(**options), used.report(NEW, **options)
+    assert later == pytest.approx(alike.report(NEW, **options))
+    assert np.ptp(later) > 1.3 * np.ptp(first)
+
+
+def test_a_model_that_names_no_classes_is_taken_to_have_0_and_1():
+    bare = SimpleNamespace(predict=NEW.predict, predict_proba=NEW.predict_proba)
+    for options in [{"metric": "auc", "pos_label": 0}, CASES["f1"][0], CASES["log_loss"][0]]:
+        assert SealedHoldout((X, Y)).report(bare, **options) == first_report(**options)
+        with pytest.raises(RequestFailed, match="taken to have the classes 0 and 1"):
+            SealedHoldout((X, Y + 1)).report(bare, **options)
+    assert first_report(metric="auc", pos_label=0) == pytest.approx(first_report(metric="auc"))
 
 
 def is_covering(options, truth, runs=80):
@@ -176,12 +196,9 @@ def test_any_class_can_be_the_positive_one(kind, names):
     for position, label in enumerate(model.classes_):
         asked = {metric: {"metric": metric, "pos_label": label} for metric in ["f1", "auc"]}
         found = SealedHoldout((X, y)).report_many(model, asked)
-        scores = chances[:, position]
-        if kind is LogisticRegression and len(names) > 2:
-            scores = model.decision_function(X)[:, position]
         truths = {
             "f1": metrics.f1_score(y == label, model.predict(X) == label),
-            "auc": metrics.roc_auc_score(y == label, scores),
+            "auc": metrics.roc_auc_score(y == label, chances[:, position]),
         }
         for metric, (low, high) in found.items():
             assert low < truths[metric] < high < low + 0.25

@@ -105,3 +105,8 @@ def test_a_version_1_ledger_knows_the_polars_frame_that_it_took_for_an_array(sto
 def test_a_version_1_ledger_explains_a_difference_in_the_last_bit(stored):
     with pytest.raises(ValueError, match="last bit, in which pandas 2 and 3"):
         thresholdout(holdout=np.nextafter(HOLDOUT, 1), ledger=stored("thresholdout-v1"))
+
+
+def test_a_version_1_ledger_knows_the_mixed_list_that_it_took_for_text(stored):
+    train, holdout = ([["a", v] for v in x.tolist()] for x in [TRAIN, HOLDOUT])
+    assert guess_and_check(train, holdout, ledger=stored("list-v1")).spent == 1

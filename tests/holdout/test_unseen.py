@@ -143,3 +143,30 @@ def test_ctrl_c_at_any_line_leaves_nothing_locked_or_switched_off(tmp_path, monk
         if interrupt is None:
             break
     assert count > 300 and 0 < rival.spent < rival.queries
+
+
+def test_a_handler_made_while_the_holdout_is_read_works_afterwards(capsys):
+    handlers = []
+
+    def first_log(x):
+        handlers.append(logging.StreamHandler())
+        handlers[0].stream.write("secret")
+        return honest(x)
+
+    mechanism = thresholdout()
+    mechanism.query(on_holdout(first_log))
+    mechanism.query(on_holdout(first_log))
+    handlers[0].emit(logging.makeLogRecord({"msg": "afterwards"}))
+    assert capsys.readouterr().err == "afterwards\n"
+
+
+def test_parallel_workers_are_quiet_too(capfd):
+    import joblib
+
+    def parallel(x):
+        joblib.Parallel(n_jobs=2)(joblib.delayed(print)(x.mean(), flush=True) for _ in range(2))
+        return honest(x)
+
+    thresholdout().query(on_holdout(parallel))
+    assert capfd.readouterr().out == ""
+    assert type(joblib.parallel.get_active_backend()[0]).__name__ == "LokyBackend"
