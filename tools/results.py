@@ -164,7 +164,7 @@ RESULTS = [
            "", ""),
     classical("Kraft's inequality", "lemma-kraft", "beyond_model_selection", argued=True),
     Result("Sealed holdout", "thm-sealed", OURS, "beyond_model_selection",
-           "room_left choices verdicts one_more all_reports",
+           "room_left choices verdicts intervals one_more all_reports",
            "SealedHoldout", TIES + "test_sealed_holdout"),
     classical("A random number of rows", "lemma-selected-rows", "beyond_metrics", argued=True),
     classical("An interval for the AUC", "lemma-auc", "beyond_metrics", argued=True),
