@@ -64,11 +64,12 @@ class SealedHoldout(Mechanism[_State]):
 
     Examples
     --------
-    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> import numpy as np
+    >>> from sklearn.tree import DecisionTreeClassifier as Tree
     >>> rng = np.random.default_rng(0)
     >>> X = rng.random((22_000, 2))
     >>> y = (X.min(axis=1) > 0.3) ^ (rng.random(22_000) < 0.1)
-    >>> trees = [DecisionTreeClassifier(max_depth=d).fit(X[:2000], y[:2000]) for d in (1, 2, 20)]
+    >>> trees = [Tree(max_depth=d).fit(X[:2000], y[:2000]) for d in (1, 2, 20)]
     >>> holdout = SealedHoldout((X[2000:], y[2000:]))
     >>> holdout.best(trees)
     1
@@ -113,7 +114,7 @@ class SealedHoldout(Mechanism[_State]):
             Any objects that `scoring` accepts. For accuracy they need only a `predict` method.
         scoring : str, callable or None
             As in scikit-learn: a scorer's name, a function ``scorer(model, X, y)``, or None for the
-            model's own `score`. Higher is better. Names but "accuracy" need scikit-learn.
+            model's own `score`. Higher is better. Only "accuracy" is known without scikit-learn.
         name : str
             A note for the `history`.
 
