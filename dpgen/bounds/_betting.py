@@ -50,7 +50,7 @@ def spread(losses: Floats) -> Floats:
 
 def upper_log_odds(counts: Floats, smallest_stake: float, epsilon: float, log_tail: float) -> float:
     """The log-odds of the least mean against which the wealth reaches 1/tail, rounded up."""
-    occupied = np.flatnonzero(counts)
+    occupied = np.flatnonzero(counts > 0)
     losses, counts = occupied / GRID, counts[occupied]
     stakes = np.geomspace(smallest_stake, 1, STAKES)[:, np.newaxis]
     factors = np.empty((STAKES, losses.size))
@@ -67,7 +67,9 @@ def upper_log_odds(counts: Floats, smallest_stake: float, epsilon: float, log_ta
     inner = float(np.clip(logit(np.average(losses, weights=counts)), -60, _LARGEST_LOG_ODDS))
     if surplus(inner) >= 0:
         return inner
-    width = 4 / math.sqrt(counts.sum()) + epsilon
+    # A first step: the normal approximation for 0-1 losses, which vary the most.
+    standard_error = 2 * math.cosh(inner / 2) / math.sqrt(counts.sum())
+    width = min(math.sqrt(2 * (math.log(STAKES) - log_tail)) * standard_error, 1) + epsilon
     while surplus(outer := min(inner + width, _LARGEST_LOG_ODDS)) < 0:
         if outer == _LARGEST_LOG_ODDS:
             return math.inf
