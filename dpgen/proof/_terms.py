@@ -38,6 +38,10 @@ class Named(sp.Function):
     def _hashable_content(self) -> tuple[Any, ...]:
         return (*self.args, self.label, self.formula)
 
+    def sort_key(self, order: str | None = None) -> tuple[Any, ...]:
+        # Two names with the same arguments would tie, and print in the order of their hashes.
+        return (*super().sort_key(order), self.label, self.formula.sort_key(order))
+
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
         return self.doit().diff(symbol)
 

@@ -76,6 +76,11 @@ def test_a_name_that_is_defined_twice_alike_is_not_numbered():
     )
 
 
+def test_names_of_the_same_arguments_are_shown_in_the_order_of_their_labels():
+    names = [define(label, x + i) for i, label in enumerate("hcfagdbe")]
+    assert str(sp.Add(*names)) == " + ".join("abcdefgh")
+
+
 def test_a_viewer_that_cannot_set_formulas_in_html_gets_latex(monkeypatch):
     monkeypatch.setitem(sys.modules, "google.colab", types.ModuleType("colab"))
     assert MIXED._repr_html_() is None and MIXED._repr_latex_().startswith("$$")
