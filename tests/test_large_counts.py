@@ -61,7 +61,7 @@ def test_the_memorizer_takes_a_huge_table(points):
 def test_a_holdout_takes_huge_limits(limit):
     rows = np.arange(100_000) % 2
     mechanism = dpgen.Thresholdout(
-        rows, rows.copy(), threshold=0.02, sigma=0.001, budget=limit, max_queries=limit, rng=0
+        rows, 1 - rows, threshold=0.02, sigma=0.001, budget=limit, max_queries=limit, rng=0
     )
     answer = mechanism.query(lambda x: x)
     assert 0.2 < answer.low < 0.5 < answer.high < 0.8

@@ -76,6 +76,7 @@ def always_renewed(key, purpose, number, fresh=iter(range(10**9))):  # noqa: B00
     return laplace(key, purpose, next(fresh) if purpose == "threshold" else number)
 
 
+@pytest.mark.native  # In WebAssembly these take five minutes.
 @pytest.mark.parametrize(
     "wrong",
     [
