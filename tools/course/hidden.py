@@ -1,9 +1,11 @@
 """What the assignments' hidden tests are written with. It runs inside the students' kernels.
 
 A right answer can fail only through `frequency` or `distribution`, or through a notebook's visible
-`plausible`. Each rests on an inequality that holds at every sample size, with its level set to
+`expect_share`. Each rests on an inequality that holds at every sample size, with its level set to
 `FALSE_FAILURE`, so by the union bound k such checks fail a right answer with probability at most
 k times that. `make test` counts k.
+
+Their messages go to students, so each says what was seen and guesses at no cause.
 """
 
 import hashlib
@@ -11,7 +13,7 @@ import math
 import os
 import reprlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import Any
 
@@ -21,6 +23,7 @@ from numpy.typing import ArrayLike, NDArray
 from tools.course import SEED_VARIABLE
 
 FALSE_FAILURE = 1e-9
+UNSETTLED = "The checker could not settle your answer"
 _NATS = math.log(2 / FALSE_FAILURE)
 
 Test = Callable[[np.random.Generator], None]
@@ -56,20 +59,65 @@ def test(body: Test) -> None:
             raise AssertionError("the answer calls dpgen; this question asks for your own code")
 
 
-def _numbers(got: Any, shape: tuple[int, ...] | None, hint: str) -> NDArray[np.float64]:
+def _shown(value: Any) -> str:
+    """`value` in a few words, for the feedback."""
+    if isinstance(value, np.random.Generator):
+        return "rng"
     try:
-        array = np.asarray(got, dtype=float)
+        array = np.asarray(value)
+    except ValueError:
+        return reprlib.repr(value)
+    if array.size > 20:
+        return f"an array of shape {array.shape}"
+    return " ".join(np.array2string(array, precision=9, separator=", ").split())[:200]
+
+
+def _as_array(got: Any) -> NDArray[np.float64] | None:
+    try:
+        return None if got is None else np.asarray(got, dtype=float)
     except (TypeError, ValueError):
-        array = np.asarray(math.nan)
-    assert not np.isnan(array).any(), f"{hint} (expected numbers, got {reprlib.repr(got)})"
+        return None
+
+
+def _numbers(got: Any, shape: tuple[int, ...] | None, hint: str) -> NDArray[np.float64]:
+    array = _as_array(got)
+    assert array is not None and not np.isnan(array).any(), (
+        f"{hint} (expected numbers, got {reprlib.repr(got)})"
+    )
     assert shape in (None, array.shape), f"{hint} (expected shape {shape}, got {array.shape})"
     return array
 
 
+def _difference(got: Any, expected: ArrayLike, tolerance: float) -> str:
+    """How `got` differs from `expected`, or "" if it does so by rounding alone."""
+    array, right = _as_array(got), np.asarray(expected, dtype=float)
+    if array is not None and array.shape == right.shape:
+        wrong = ~np.isclose(array, right, rtol=tolerance, atol=tolerance, equal_nan=True)
+        if not wrong.any():
+            return ""
+        if array.size > 4:
+            place = tuple(np.argwhere(wrong)[0])
+            return f"{array[place]:.10g} at {_shown(place)}, and should give {right[place]:.10g}"
+    return f"{_shown(got)}, and should give {_shown(expected)}"
+
+
 def close(got: Any, expected: ArrayLike, hint: str, tolerance: float = 1e-9) -> None:
-    """The same shape, and the same values up to rounding."""
-    array = _numbers(got, np.shape(expected), hint)
-    assert np.allclose(array, expected, rtol=tolerance, atol=tolerance), hint
+    """The same shape, and the same values up to rounding. `hint` says what is being compared."""
+    difference = _difference(got, expected, tolerance)
+    assert not difference, f"{hint} (it gave {difference})"
+
+
+def expect(
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    expected: ArrayLike,
+    tolerance: float = 1e-9,
+) -> None:
+    """`close` for one call, which the message then shows. The function gets copies of arrays."""
+    got = function(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
+    if difference := _difference(got, expected, tolerance):
+        name = getattr(function, "__name__", "your function")
+        raise AssertionError(f"{name}({', '.join(map(_shown, arguments))}) gave {difference}.")
 
 
 def frequency(events: Any, probability: float, hint: str) -> None:
@@ -95,8 +143,12 @@ def distribution(sample: Any, cdf: Callable[[NDArray[np.float64]], Any], hint: s
     """
     values = np.sort(_numbers(sample, (len(sample),), hint))
     expected, steps = cdf(values), np.linspace(0, 1, len(values) + 1)
-    distance = max(np.max(steps[1:] - expected), np.max(expected - steps[:-1]))
-    assert 2 * len(values) * distance**2 <= _NATS, hint
+    distances = np.maximum(steps[1:] - expected, expected - steps[:-1])
+    point = values[np.argmax(distances)]
+    assert 2 * len(values) * distances.max() ** 2 <= _NATS, (
+        f"{hint} (at most {point:.4g} with frequency {np.mean(values <= point):.3f}, "
+        f"expected {expected[np.argmax(distances)]:.3f})"
+    )
 
 
 def laplace_cdf(centre: float, scale: float) -> Callable[[NDArray[np.float64]], Any]:
@@ -104,10 +156,40 @@ def laplace_cdf(centre: float, scale: float) -> Callable[[NDArray[np.float64]], 
 
 
 def proves(claim: Any, over: Any, hint: str) -> None:
-    """The proof checker accepts `claim`. Use it outside `test`, which forbids `dpgen`."""
+    """The proof checker accepts `claim`. Use it outside `test`, which forbids `dpgen`.
+
+    `hint` says what it means for the claim to be false, and is shown only if it is.
+    """
     from dpgen.proof import NotProved, prove
 
     try:
         prove(claim, over)
     except NotProved as refused:
-        raise AssertionError(f"{hint} ({refused.why})") from None
+        if refused.why != "it is false":
+            raise AssertionError(f"{UNSETTLED}: {refused.why}.") from None
+        point = ", ".join(f"{x} = {value}" for x, value in (refused.counterexample or {}).items())
+        example = f", for example at {point}" if point else ""
+        raise AssertionError(f"{hint.rstrip('.')}{example}.") from None
+
+
+def derives(derive: Callable[[Any], Any], bad_event: Callable[[Any], Any]) -> None:
+    """The Theorem `derive(epsilon)` implies that `bad_event(epsilon)` is rare.
+
+    Rare means a chance of at most 3 exp(-n epsilon^2), for every epsilon-private learner, every
+    positive epsilon and every n.
+    """
+    import sympy as sp
+
+    from dpgen.proof import NotProved, weaken
+    from dpgen.proof.risk import n
+
+    epsilon = sp.Symbol("epsilon")
+    over = {n: sp.Interval(1, sp.oo), epsilon: sp.Interval.open(0, sp.oo)}
+    claim = {"event": bad_event(epsilon), "probability": 3 * sp.exp(-n * epsilon**2)}
+    try:
+        implied = weaken(derive(epsilon), **claim, epsilon=epsilon, over=over)
+    except NotProved as refused:
+        raise AssertionError(f"Your theorem was not shown to be enough: {refused.why}.") from None
+    # The range of a spare parameter could be empty for some n, and the theorem then say nothing.
+    spare = sorted(map(str, implied.over.keys() - over.keys()))
+    assert not spare, f"Your theorem still has the parameters {spare}."
