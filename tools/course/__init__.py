@@ -25,3 +25,14 @@ def source_notebooks(source: Path) -> dict[str, Path]:
     if not found:
         raise CourseError(f"source must hold NAME/NAME.ipynb notebooks, got {source}")
     return found
+
+
+def editions(source: Path) -> dict[str, list[Path]]:
+    """Every edition of each assignment, the present one first.
+
+    Earlier ones lie beside `source`, in earlier/EDITION/NAME/NAME.ipynb.
+    """
+    return {
+        name: [path, *sorted(source.resolve().parent.glob(f"earlier/*/{name}/{name}.ipynb"))]
+        for name, path in source_notebooks(source).items()
+    }

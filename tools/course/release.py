@@ -1,13 +1,16 @@
 """Make the student versions, with nbgrader's `generate_assignment`. Nothing is executed."""
 
 import logging
+import os
 import re
 import shutil
+import sysconfig
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
@@ -33,6 +36,30 @@ def nbgrader_log() -> Iterator[logging.Logger]:
         raise CourseError(f"nbgrader stopped: {causes[0] if causes else error}") from error
 
 
+def _find_alembic() -> None:
+    """nbgrader runs `alembic` by name, so this Python's programs must be on the PATH."""
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+    if path.split(os.pathsep)[0] != scripts:
+        os.environ["PATH"] = os.pathsep.join([scripts, path])
+    if not shutil.which("alembic"):
+        raise CourseError(f"nbgrader needs the program alembic, which is not in {scripts} or PATH")
+
+
+def _drop_hidden_images(path: Path) -> None:
+    """nbgrader removes a solution's text, but leaves the pictures that the text showed."""
+    notebook = nbformat.read(path, as_version=4)
+    notebook.metadata.pop("widgets", None)  # Saved widgets hold outputs.
+    for cell in notebook.cells:
+        shown = {
+            name: image
+            for name, image in cell.pop("attachments", {}).items()
+            if re.search(rf"attachment:{re.escape(name)}(?![\w.-])", unquote(cell.source))
+        }
+        if shown:
+            cell.attachments = shown
+    nbformat.write(notebook, path)
+
+
 def _check_markers(path: Path) -> None:
     """Refuse a misspelt marker: nbgrader would publish the region that it was meant to hide."""
     try:
@@ -51,6 +78,8 @@ def generate(notebook: Path, course: Path, *, gradebook: bool) -> Path:
     With `gradebook`, the tests are also stored in the course's database, ready for grading.
     """
     _check_markers(notebook)
+    if gradebook:
+        _find_alembic()
     name = notebook.stem
     (course / "source" / name).mkdir(parents=True)
     shutil.copyfile(notebook, course / "source" / name / notebook.name)
@@ -66,7 +95,9 @@ def generate(notebook: Path, course: Path, *, gradebook: bool) -> Path:
         raise CourseError(f"{notebook}: {error}") from error
     # Students' code will run in this course, and has no need of the solutions.
     shutil.rmtree(course / "source")
-    return course / "release" / name / notebook.name
+    released = course / "release" / name / notebook.name
+    _drop_hidden_images(released)
+    return released
 
 
 def release(source: Path, destination: Path) -> list[Path]:
