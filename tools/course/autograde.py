@@ -1,11 +1,14 @@
-"""Grade a folder of submissions. Every score is read from nbgrader's gradebook."""
+"""Grade a download of submissions. Every score is read from nbgrader's gradebook."""
 
+import copy
+import re
 import shutil
 import tempfile
 import textwrap
-from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path, PurePosixPath
 
 import nbformat
 from nbformat import NotebookNode
@@ -16,11 +19,12 @@ from nbgrader.preprocessors import CheckCellMetadata, LimitOutput, SaveAutoGrade
 from nbgrader.utils import is_grade, is_solution
 from traitlets.config import Config
 
-from tools.course import CourseError, source_notebooks, submissions
+from tools.course import CourseError, attempts, editions, images, submissions
 from tools.course.execute import SurvivingExecute
+from tools.course.matching import Cell, likeness, name_of
 from tools.course.release import generate, nbgrader_log
-from tools.course.sheets import NOT_GRADED, Question, Result
-from tools.course.submissions import name_of
+from tools.course.results import NOT_GRADED, Question, Result
+from tools.course.unpack import safe_name
 
 # Each submission has a scratch course to itself, so no student's name reaches a path or a glob.
 _STUDENT = "student"
@@ -35,26 +39,46 @@ def _failure(cell: NotebookNode) -> str:
     if error.ename == "NotImplementedError":
         return "not answered"
     label = "" if error.ename == "AssertionError" and error.evalue else f"{error.ename}: "
-    return textwrap.shorten(label + error.evalue[:1000], 300, placeholder=" ...").rstrip(": ")
+    return textwrap.shorten(label + error.evalue[:1000], 500, placeholder=" ...").rstrip(": ")
 
 
 def _zero(source: NotebookNode) -> list[Question]:
     """The questions of an assignment, with no points earned."""
-    return [
-        Question(name_of(cell), cell.metadata.nbgrader.points, 0, written=is_solution(cell))
-        for cell in source.cells
-        if is_grade(cell) and cell.metadata.nbgrader.points
-    ]
+    questions, section = [], ""
+    for cell in source.cells:
+        if is_grade(cell) and (points := cell.metadata.nbgrader.points):
+            questions.append(Question(name_of(cell), points, 0, is_solution(cell), section=section))
+        elif cell.cell_type == "markdown" and not is_solution(cell):
+            headings = re.findall(r"^## +(.+)", cell.source.partition("BEGIN ")[0], re.MULTILINE)
+            section = headings[-1].replace("$", "") if headings else section
+    return questions
+
+
+def _add_work(questions: list[Question], submitted: NotebookNode, given: set[str]) -> None:
+    """Give each question the student's code that comes before it, and the last one the rest."""
+    position = 0
+    for cell in submitted.cells if questions else ():
+        question = questions[min(position, len(questions) - 1)]
+        is_own = is_solution(cell) or name_of(cell) not in given
+        if is_own and cell.cell_type == "code" and cell.source.strip():
+            question.work.append(cell.source)
+        if name_of(cell) == question.name:
+            question.images = images.from_attachments(
+                cell.get("attachments", {}) if question.written else {}
+            )
+            position += 1
 
 
 class _Grader:
-    def __init__(self, source: Path, scratch: Path, seed: str, timeout: int) -> None:
-        self.paths = source_notebooks(source)
-        self.sources = {name: nbformat.read(path, 4) for name, path in self.paths.items()}
-        self.scratch = scratch
+    """Grades one edition of one assignment."""
+
+    def __init__(self, path: Path, scratch: Path, seed: str, timeout: int) -> None:
+        self.path, self.scratch = path, scratch
+        self.source = nbformat.read(path, 4)
         self.config = Config()
         self.config.SurvivingExecute.seed = seed
         self.config.SurvivingExecute.timeout = timeout
+        self.config.SurvivingExecute.source_cells = self.source.cells
         self.config.Autograde.autograde_preprocessors = [
             SurvivingExecute,
             LimitOutput,
@@ -62,16 +86,15 @@ class _Grader:
             CheckCellMetadata,
         ]
 
-    def released(self, name: str) -> NotebookNode:
-        """The student version. The first call also fills the assignment's gradebook."""
-        if not (self.scratch / name).exists():
-            generate(self.paths[name], self.scratch / name, gradebook=True)
-        return nbformat.read(self.scratch / name / "release" / name / f"{name}.ipynb", 4)
+    @cached_property
+    def released(self) -> NotebookNode:
+        """The student version. Making it also fills the assignment's gradebook."""
+        return nbformat.read(generate(self.path, self.scratch, gradebook=True), 4)
 
     def run(self, name: str, notebook: NotebookNode) -> tuple[NotebookNode, dict[str, float]]:
         """The executed notebook and nbgrader's scores, which are None if a person must mark."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as course:
-            shutil.copy(self.scratch / name / "gradebook.db", course)
+            shutil.copy(self.scratch / "gradebook.db", course)
             file = Path(_STUDENT, name, f"{name}.ipynb")
             Path(course, "submitted", file).parent.mkdir(parents=True)
             nbformat.write(notebook, Path(course, "submitted", file))
@@ -83,31 +106,23 @@ class _Grader:
                 scores = {grade.name: grade.auto_score for grade in grades}
             return nbformat.read(Path(course, "autograded", file), 4), scores
 
-    def grade(self, folder: Path, file: Path, keep: Path) -> Result:
-        student = submissions.student_name(file, self.sources)
-        result = Result(student, submissions.printable(file.as_posix()))
+    def grade(self, cells: list[Cell], keep: Path) -> tuple[list[Question], list[str]]:
+        """The questions with their scores, and notes. The executed notebook goes to `keep`."""
+        notebook, notes = submissions.rebuild(cells, self.released)
+        questions, before = _zero(self.source), {name_of(cell): cell for cell in self.source.cells}
         try:
-            cells = submissions.read(folder / file)
-            if (name := submissions.identify(cells, self.sources)) is None:
-                raise submissions.Unreadable("its cells do not identify an assignment")
-        except submissions.Unreadable as error:
-            result.notes.append(str(error))
-            result.assignment = next((n for n in self.sources if n in result.file.lower()), "")
-            return result
-        result.assignment = name
-        notebook, result.notes = submissions.rebuild(cells, self.released(name))
-        try:
-            executed, scores = self.run(name, notebook)
+            executed, scores = self.run(self.path.stem, notebook)
         except CourseError as error:
-            result.notes.append(f"{NOT_GRADED}: {error}")
-            return result
-        keep.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(executed, keep)
+            return questions, [*notes, f"{NOT_GRADED}: {error}"]
+        try:
+            keep.parent.mkdir(parents=True, exist_ok=True)
+            nbformat.write(executed, keep)
+        except OSError as error:
+            notes.append(f"the executed notebook was not kept: {error.strerror}")
 
+        _add_work(questions, notebook, set(before))
         after = {name_of(cell): cell for cell in executed.cells}
-        before = {name_of(cell): cell for cell in self.sources[name].cells}
-        result.questions = _zero(self.sources[name])
-        for question in result.questions:
+        for question in questions:
             question.score = scores[question.name]
             cell = after.pop(question.name)
             if question.score is None:
@@ -119,8 +134,15 @@ class _Grader:
             matters = label not in before or is_solution(cell) or is_grade(cell)
             if matters and (failure := _failure(cell)) not in ("", "not answered"):
                 where = f"cell {label}" if label in before else "an added cell"
-                result.notes.append(f"{where}: {failure}")
-        return result
+                notes.append(f"{where}: {failure}")
+        return questions, notes
+
+
+def _kept_at(out: Path, file: PurePosixPath) -> Path:
+    """Where an executed notebook goes. A very deep path keeps only its two ends."""
+    parts = file.parts if len(file.parts) <= 8 else file.parts[:4] + file.parts[-4:]
+    *folders, name = map(safe_name, parts)
+    return Path(out, "notebooks", *folders, name.removesuffix(".ipynb") + ".ipynb")
 
 
 def grade_folder(
@@ -131,26 +153,39 @@ def grade_folder(
     seed: str,
     timeout: int,
     progress: Callable[[Result], object] = lambda result: None,
+    due: datetime | None = None,
+    count: str = "latest",
 ) -> list[Result]:
-    """One result for each file under `folder`. The executed notebooks go to `out`/notebooks."""
-    files = [path.relative_to(folder) for path in submissions.find(folder, skip=out)]
-    results = []
-    with tempfile.TemporaryDirectory() as scratch:
-        grader = _Grader(source, Path(scratch), seed, timeout)
-        for file in files:
-            copy = file if file.suffix == ".ipynb" else file.with_name(f"{file.name}.ipynb")
-            results.append(grader.grade(folder, file, keep=out / "notebooks" / copy))
-            progress(results[-1])
+    """One result for each attempt in a folder or a zip file. See `attempts.choose` for `count`.
 
-    # An unreadable file in a folder of one assignment is an attempt at that assignment.
-    seen = {result.assignment for result in results} - {""}
-    for result in results:
-        if not result.assignment and len(seen) == 1:
-            (result.assignment,) = seen
-        if result.assignment and not result.questions:
-            result.questions = _zero(grader.sources[result.assignment])
-    attempts = Counter((result.student, result.assignment) for result in results)
-    for result in results:
-        if (count := attempts[result.student, result.assignment]) > 1:
-            result.notes.insert(0, f"one of {count} files under this name: choose which counts")
+    The executed notebooks go to `out`/notebooks.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        graders = {
+            name: [
+                _Grader(path, Path(scratch, name, str(edition)), seed, timeout)
+                for edition, path in enumerate(paths)
+            ]
+            for name, paths in editions(source).items()
+        }
+        sources = {name: present.source for name, (present, *_) in graders.items()}
+        found = attempts.collect(folder, out, sources, due)
+        # A group's file is run once.
+        done: dict[PurePosixPath, tuple[list[Question], list[str]]] = {}
+        for attempt in found:
+            result = attempt.result
+            if attempt.cells:
+                candidates = graders[result.assignment]
+                grader = max(candidates, key=lambda g: likeness(attempt.cells, g.source))
+                if grader is not candidates[0]:
+                    result.notes.append("graded as the earlier edition that was handed in")
+                if attempt.path not in done:
+                    done[attempt.path] = grader.grade(attempt.cells, _kept_at(out, attempt.path))
+                result.questions, notes = copy.deepcopy(done[attempt.path])
+                result.notes += notes
+            elif result.assignment:
+                result.questions = _zero(sources[result.assignment])
+            progress(result)
+    results = [attempt.result for attempt in found]
+    attempts.choose(results, count)
     return results

@@ -1,6 +1,7 @@
 # Releasing and grading the assignments. See chapters/instructors.md.
 OUT ?= assignments/graded
 TIMEOUT ?= 30
+COUNT ?= latest
 
 .PHONY: assignments grade marks
 
@@ -17,12 +18,14 @@ assignments/release/.released: $(ENV) assignments/source tools/course/release.py
 grade marks: export COURSE_OUT = $(value OUT)
 grade: export COURSE_SUBMISSIONS = $(value SUBMISSIONS)
 grade: export COURSE_SEED = $(value SEED)
+grade: export COURSE_DUE = $(value DUE)
 
 grade: $(ENV)
 	@test -n "$$COURSE_SUBMISSIONS" -a -n "$$COURSE_SEED" || \
-		{ echo "usage: make grade SUBMISSIONS=folder SEED=secret [OUT=folder] [TIMEOUT=30]"; exit 2; }
+		{ echo "usage: make grade SUBMISSIONS=zip-or-folder SEED=secret [OUT=folder]" \
+			"[TIMEOUT=30] [DUE=2026-03-01T23:59] [COUNT=latest|on-time]"; exit 2; }
 	@$(BIN)/python -m tools.course grade --seed="$$COURSE_SEED" --out="$$COURSE_OUT" \
-		--timeout="$(TIMEOUT)" -- "$$COURSE_SUBMISSIONS"
+		--timeout="$(TIMEOUT)" --due="$$COURSE_DUE" --count="$(COUNT)" -- "$$COURSE_SUBMISSIONS"
 
 marks: $(ENV)
 	@$(BIN)/python -m tools.course marks --out="$$COURSE_OUT"

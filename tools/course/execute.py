@@ -9,10 +9,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_grade
-from traitlets import Unicode
+from traitlets import List, Unicode
 
 from tools import ROOT
 from tools.course import SEED_VARIABLE
+from tools.course.stand_ins import StandIns
 
 # Run in each kernel. IPython's own exit() would stop the kernel during the next, innocent cell.
 # The memory limit turns a list that grows for ever into a MemoryError.
@@ -34,6 +35,7 @@ class SurvivingExecute(Execute):
     """
 
     seed = Unicode(help="The seed of the hidden tests' inputs.").tag(config=True)
+    source_cells: List = List(help="The assignment's cells, with solutions.").tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Any = None, km: Any = None) -> Any:
         self._fatal: dict[int, NotebookNode] = {}
@@ -42,6 +44,7 @@ class SurvivingExecute(Execute):
         self.record_timing = False
         while True:
             self._running: int | None = None
+            self._stand_ins = StandIns(self.source_cells)
             try:
                 return super().preprocess(nb, resources)
             except (DeadKernelError, CellTimeoutError) as error:
@@ -70,20 +73,32 @@ class SurvivingExecute(Execute):
         silent = subprocess.DEVNULL
         return super().setup_kernel(stdout=silent, stderr=silent, **kwargs)
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
+    def _run(self, cell: NotebookNode, resources: Any, index: int, first: str = "") -> str:
+        """Run the code `first` and then the cell. Return the name of the error, or ""."""
         if index in self._fatal:
             cell.outputs = [new_output("error", **self._fatal[index])]
+        else:
+            source, cell.source, self._running = cell.source, first + cell.source, index
+            try:
+                super().preprocess_cell(cell, resources, index)
+            finally:
+                cell.source = source
+            self._running = None
+        errors = [out.ename for out in cell.get("outputs", []) if out.output_type == "error"]
+        return errors[-1] if errors else ""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
+        if not (is_grade(cell) and cell.cell_type == "code"):
+            self._run(cell, resources, index)
             return cell, resources
-        self._running = index
-        cell, resources = super().preprocess_cell(cell, resources, index)
-        self._running = None
-        if is_grade(cell) and cell.cell_type == "code":
-            # nbgrader gives 0 for a mere warning, and reads a displayed value as the score.
-            cell.outputs = [
-                output
-                for output in cell.outputs
-                if output.output_type != "execute_result" and output.get("name") != "stderr"
-            ]
+        name = cell.metadata.nbgrader.grade_id
+        self._stand_ins.test(name, lambda first: self._run(cell, resources, index, first))
+        # nbgrader gives 0 for a mere warning, and reads a displayed value as the score.
+        cell.outputs = [
+            output
+            for output in cell.outputs
+            if output.output_type != "execute_result" and output.get("name") != "stderr"
+        ]
         return cell, resources
 
     def output(self, outs: list[NotebookNode], msg: dict[str, Any], *args: Any) -> Any:

@@ -1,151 +1,110 @@
-"""The spreadsheets: grades going out, and the marks for written answers coming back."""
+"""The instructor's spreadsheets: grades going out, and marks and comments coming back."""
 
-import codecs
-import csv
-import hashlib
-import io
-import json
 import math
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
-from tools.course import CourseError
+from tools.course import CourseError, images, tables
+from tools.course.results import NOT_GRADED, Question, Result, load, store
+from tools.course.tables import as_id, as_text
 
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-# What a spreadsheet may read as a formula, a number, a truth value or a date.
-_NOT_TEXT = re.compile(rf"[\W\d]|(true|false)$|({_MONTHS})[a-z]*[\W\d]*\d$", re.IGNORECASE)
-_LONGEST_CELL = 30_000  # Excel holds 32,767 characters.
-NOT_GRADED = "NOT GRADED, look at this one yourself"
+__all__ = [
+    "NOT_GRADED",
+    "Question",
+    "Result",
+    "as_text",
+    "load",
+    "read_comments",
+    "read_marks",
+    "save",
+    "write_grades",
+]
 
-
-@dataclass
-class Question:
-    """One graded cell. `score` is None for a written answer that a person must mark."""
-
-    name: str
-    points: float
-    score: float | None
-    written: bool
-    reason: str = ""
-    answer: str = ""
-    rubric: str = ""
+T = TypeVar("T")
 
 
-@dataclass
-class Result:
-    """One submitted file."""
-
-    student: str
-    file: str
-    assignment: str = ""
-    questions: list[Question] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def key(self, question: Question) -> str:
-        """Ties a mark to the very answer that it was given for, however the rows are sorted."""
-        identity = json.dumps([self.file, question.name, question.answer])
-        return "k" + hashlib.sha256(identity.encode()).hexdigest()[:12]
-
-
-def as_text(value: str) -> str:
-    """`value`, behind an apostrophe if a spreadsheet might take it for anything but text."""
-    if len(value) > _LONGEST_CELL:
-        value = value[:_LONGEST_CELL] + " [cut short]"
-    return f"'{value}" if _NOT_TEXT.match(value) else value
-
-
-def _write(path: Path, header: str, rows: Iterable[Sequence[str | float]]) -> None:
-    def plain(value: str | float) -> str | float:
-        if isinstance(value, str):
-            return as_text(value)
-        return int(value) if value == int(value) else round(value, 6)
-
-    draft = path.with_suffix(".part")
-    # Excel needs the BOM to read accents.
-    with draft.open("w", newline="", encoding="utf-8-sig", errors="replace") as stream:
-        writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(header.split())
-        writer.writerows(map(plain, row) for row in rows)
-    draft.replace(path)
-
-
-def _table(path: Path) -> list[tuple[int, dict[str, str]]]:
-    """The numbered rows of written.csv, however a spreadsheet saved it."""
-    data = path.read_bytes()
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # Only keys and marks are read back, and they are ASCII in any other encoding.
-    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    for delimiter in ",;\t":
-        try:
-            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-        except csv.Error:
-            continue
-        for top, row in enumerate(rows):
-            header = [name.strip().lower() for name in row]
-            if header.count("key") == header.count("mark") == 1:
-                numbered = enumerate(rows[top + 1 :], start=top + 2)
-                return [(n, dict(zip(header, cells, strict=False))) for n, cells in numbered]
-    raise CourseError(f"{path} must be a CSV file with one column `key` and one column `mark`")
+def _typed(out: Path, column: str) -> Iterator[tuple[str, str, str, float]]:
+    """Each filled cell of a column of written.csv: where, its key, its text and the points."""
+    path = out / "written.csv"
+    if not path.exists():
+        return
+    points = {r.key(q): q.points for r in load(out) for q in r.questions if q.score is None}
+    for number, row in tables.read(path):
+        key, where = row.get("key", "").strip().lower(), f"{path}, row {number}"
+        if typed := row.get(column, "").strip():
+            if key not in points:
+                raise CourseError(f"{where}: key must be as the grader wrote it, got {key!r}")
+            yield where, key, typed, points[key]
 
 
 def read_marks(out: Path) -> dict[str, float]:
     """The marks typed into `out`/written.csv so far, by key."""
-    path = out / "written.csv"
-    if not path.exists():
-        return {}
-    points = {r.key(q): q.points for r in load(out) for q in r.questions if q.score is None}
     marks: dict[str, float] = {}
-    for number, row in _table(path):
-        key, typed = row.get("key", "").strip().lower(), row.get("mark", "").strip()
-        if not typed:
-            continue
-        where = f"{path}, row {number}"
-        if key not in points:
-            raise CourseError(f"{where}: key must be as the grader wrote it, got {key!r}")
+    for where, key, typed, points in _typed(out, "mark"):
         is_number = re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", typed)
         mark = float(typed.replace(",", ".")) if is_number else math.nan
-        if not 0 <= mark <= points[key]:
-            raise CourseError(f"{where}: mark must be from 0 to {points[key]:g}, got {typed!r}")
+        if not 0 <= mark <= points:
+            raise CourseError(f"{where}: mark must be from 0 to {points:g}, got {typed!r}")
         if marks.setdefault(key, mark) != mark:
             raise CourseError(f"{where}: this answer already has the mark {marks[key]:g}")
     return marks
 
 
-def load(out: Path) -> list[Result]:
-    """The results of the last grading into `out`."""
-    try:
-        saved = json.loads((out / "results.json").read_text(encoding="utf-8"))
-    except (OSError, ValueError):
-        raise CourseError(f"{out} must hold the results.json of an earlier grading") from None
-    return [Result(**r | {"questions": [Question(**q) for q in r["questions"]]}) for r in saved]
+def read_comments(out: Path) -> dict[str, str]:
+    """The same for the comments. A sheet need not have their column."""
+    comments: dict[str, str] = {}
+    for where, key, typed, _ in _typed(out, "comment"):
+        if comments.setdefault(key, tables.from_text(typed)) != tables.from_text(typed):
+            raise CourseError(f"{where}: this answer already has the comment {comments[key]!r}")
+    return comments
+
+
+def _carried(typed: dict[str, T], pending: list[tuple[Result, Question]]) -> dict[str, T]:
+    """`typed` under the present keys. A sheet with no `images` column keyed the text alone."""
+    present = {r.key(replace(q, images=[])): r.key(q) for r, q in pending}
+    return {present.get(key, key): value for key, value in typed.items()}
+
+
+def _attempt(result: Result) -> str:
+    return "" if result.counts else "does not count"
 
 
 def save(out: Path, results: list[Result]) -> Path | None:
-    """Write every sheet, keeping the marks of unchanged answers.
+    """Write every sheet, keeping the marks and comments of unchanged answers.
 
-    If some marks belong to no present answer, the old written.csv is set aside and returned.
+    If some belong to no present answer, the old written.csv is set aside and returned.
     """
     out.mkdir(parents=True, exist_ok=True)
-    marks = read_marks(out)
     pending = [(r, q) for r in results for q in r.questions if q.score is None]
+    marks, comments = _carried(read_marks(out), pending), _carried(read_comments(out), pending)
     # One question at a time is the quicker and fairer way to mark.
-    pending.sort(key=lambda pair: (pair[0].assignment, pair[1].name))
+    pending.sort(key=lambda pair: (not pair[0].counts, pair[0].assignment, pair[1].name))
+    # A group's members share one answer, and so one row.
+    answers: dict[str, list[tuple[Result, Question]]] = {}
+    for result, question in pending:
+        answers.setdefault(result.key(question), []).append((result, question))
+
+    rows: list[tables.Row] = []
+    for key, members in answers.items():
+        (r, q), students = members[0], ", ".join(member.student for member, _ in members)
+        answer = images.without_inline(q.answer)
+        pictures = " ".join(images.save(out, image) for image in q.images)
+        if pictures:
+            answer += f"\n\n[Pictures: {pictures}]"
+        marked = (key, students, q.name, marks.get(key, ""), q.points, answer, q.rubric)
+        rows.append((*marked, comments.get(key, ""), pictures, as_id(r.id), _attempt(r)))
+
     set_aside = None
-    if marks.keys() - {r.key(q) for r, q in pending}:
+    if (marks.keys() | comments.keys()) - answers.keys():
         names = (out / f"written-{number}.csv" for number in count(1))
         set_aside = (out / "written.csv").rename(next(p for p in names if not p.exists()))
-    (out / "results.json").write_text(json.dumps(list(map(asdict, results))), encoding="utf-8")
-    _write(
-        out / "written.csv",
-        "key student question mark points answer rubric",
-        (
-            (r.key(q), r.student, q.name, marks.get(r.key(q), ""), q.points, q.answer, q.rubric)
-            for r, q in pending
-        ),
-    )
+    header = "key student question mark points answer rubric comment images id attempt"
+    tables.write(out / "written.csv", header, rows)
+    store(out, results)
     write_grades(out, results, marks)
     return set_aside
 
@@ -160,15 +119,18 @@ def _reasons(result: Result) -> str:
 
 
 def write_grades(out: Path, results: list[Result], marks: dict[str, float]) -> None:
-    """Write grades.csv, a row for each file, and questions.csv, a row for each of its questions."""
-    grades: list[Sequence[str | float]] = []
-    questions: list[Sequence[str | float]] = []
+    """Write grades.csv, a row for each attempt, and questions.csv, a row for each question."""
+    grades: list[tables.Row] = []
+    questions: list[tables.Row] = []
+    words = {True: "yes", False: "no", None: ""}
     for r in results:
         auto = auto_max = written = unmarked = total_max = 0.0
         for q in r.questions:
-            score = marks.get(r.key(q)) if q.score is None else q.score
-            shown = "" if score is None else score
-            questions.append((r.student, r.assignment, q.name, shown, q.points, q.reason, r.file))
+            score = r.score(q, marks)
+            shown = ("" if score is None else score, q.points, q.reason)
+            questions.append(
+                (r.student, r.assignment, q.name, *shown, r.file, as_id(r.id), words[r.counts])
+            )
             total_max += q.points
             if score is None:
                 unmarked += q.points
@@ -177,10 +139,13 @@ def write_grades(out: Path, results: list[Result], marks: dict[str, float]) -> N
             else:
                 auto, auto_max = auto + score, auto_max + q.points
         scores = (auto + written, total_max, auto, auto_max, written, unmarked)
-        grades.append((r.student, r.assignment, *scores, r.file, _reasons(r)))
-    _write(
+        sent = (as_id(r.id), r.email, r.submitted, words[r.late], r.attempt, words[r.counts])
+        grades.append((r.student, r.assignment, *scores, r.file, _reasons(r), *sent))
+    tables.write(
         out / "grades.csv",
-        "student assignment score out_of auto auto_out_of written unmarked file reasons",
+        "student assignment score out_of auto auto_out_of written unmarked file reasons"
+        " id email submitted late attempt counts",
         grades,
     )
-    _write(out / "questions.csv", "student assignment question score out_of reason file", questions)
+    header = "student assignment question score out_of reason file id counts"
+    tables.write(out / "questions.csv", header, questions)

@@ -1,138 +1,125 @@
-"""Find the submitted files, and turn each into a notebook that nbgrader can grade."""
+"""Read a submitted file, and turn it into a notebook that nbgrader can grade."""
 
 import copy
 import json
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell
 from nbgrader.utils import is_grade, is_solution
 
-from tools.course import CourseError
+from tools.course import images
+from tools.course.layouts import student_name
+from tools.course.matching import Cell, graded_names, identify, name_of, places
+from tools.course.unpack import find, printable
 
-_LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-_EXTENSION = re.compile(r"\.ipynb.*$|\.[a-z]{1,4}$", re.IGNORECASE)
-_DOWNLOAD_SUFFIX = re.compile(r"(\s*\(\d+\)|\s*-\s*copy\s*\d*|\s+copy(\s+\d+)?)+$", re.IGNORECASE)
+__all__ = [
+    "Cell",
+    "Unreadable",
+    "find",
+    "graded_names",
+    "identify",
+    "name_of",
+    "parse",
+    "printable",
+    "read",
+    "rebuild",
+    "student_name",
+]
+
+# More changed cells than this are a sign of another edition, and not of editing.
+_MOST_EDITS = 5
 
 
 class Unreadable(Exception):
     """The file is not a notebook. The message is the reason given beside its score."""
 
 
-class Cell(NamedTuple):
-    """All that we take from a submitted cell. Its outputs, tags and points are never trusted."""
-
-    name: str
-    kind: str
-    source: str
-
-
-def find(folder: Path, skip: Path) -> list[Path]:
-    """Every file under `folder`, except hidden ones, editors' litter and those under `skip`."""
-    if not folder.is_dir():
-        raise CourseError(f"submissions must be a folder (unpack a zip file first), got {folder}")
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if (path.is_file() or not path.exists())
-        and skip.resolve() not in path.resolve().parents
-        and not any(p.startswith(".") or p in _LITTER for p in path.relative_to(folder).parts)
-    ]
-    if not files:
-        raise CourseError(f"submissions must hold at least one file, got the empty {folder}")
-    return files
-
-
-def printable(text: str) -> str:
-    """`text` with composed accents, and without the stray bytes that UTF-8 cannot hold."""
-    return unicodedata.normalize("NFC", text.encode(errors="backslashreplace").decode())
-
-
-def student_name(file: Path, assignments: Iterable[str]) -> str:
-    """The first folder of the relative path `file`, or else its name, less any assignment's."""
-    stem = _EXTENSION.sub("", file.name)
-    titles = "|".join(map(re.escape, assignments))
-    for part in (*file.parts[:-1], stem):
-        name = re.sub(titles, "", _DOWNLOAD_SUFFIX.sub("", part), flags=re.IGNORECASE)
-        if name := name.strip(" _-"):
-            return printable(name)
-    # Nameless downloads differ only in their suffix, so it stays.
-    return printable(stem)
-
-
-def _parse(data: bytes) -> Any:
+def _json(data: bytes) -> Any:
     try:
         return json.loads(data)  # Detects UTF-8, UTF-16 and UTF-32, with or without a BOM.
     except UnicodeDecodeError:
         return json.loads(data.decode("cp1252", errors="replace"))
 
 
-def _cell(raw: dict[str, Any]) -> Cell:
+def _cell(raw: dict[str, Any], beside: Mapping[str, bytes]) -> Cell:
     try:
         name = raw["metadata"]["nbgrader"]["grade_id"]
     except (KeyError, TypeError):
         # Some editors drop metadata. Our cell ids repeat the grade ids for that reason.
         name = raw.get("id", "")
-    source = "".join(raw.get("source") or "").replace("\r\n", "\n")
-    return Cell(str(name), str(raw.get("cell_type")), source.encode(errors="replace").decode())
+    source = (
+        "".join(raw.get("source") or "").replace("\r\n", "\n").encode(errors="replace").decode()
+    )
+    return Cell(str(name), str(raw.get("cell_type")), source, *images.in_cell(raw, source, beside))
 
 
-def read(path: Path) -> list[Cell]:
-    """The cells of a submitted file."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise Unreadable(f"the file cannot be read: {error.strerror}") from None
+def parse(data: bytes, beside: Mapping[str, bytes]) -> list[Cell]:
+    """The cells of a submitted file. `beside` has the student's other files, for their pictures."""
     if not data.strip():
         raise Unreadable("the file is empty")
     try:
-        notebook = _parse(data)
+        notebook = _json(data)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"not a notebook: the file is not valid JSON ({error})") from None
     try:
-        return [_cell(raw) for raw in notebook["cells"]]
+        return [_cell(raw, beside) for raw in notebook["cells"]]
     except (KeyError, TypeError, AttributeError):
         raise Unreadable("not a notebook: the JSON has no list of cells") from None
 
 
-def graded_names(notebook: NotebookNode) -> set[str]:
-    """The names of the answer and test cells."""
-    return {name_of(cell) for cell in notebook.cells if is_grade(cell) or is_solution(cell)}
+def read(path: Path) -> list[Cell]:
+    """The cells of the submitted file at `path`."""
+    try:
+        return parse(path.read_bytes(), {})
+    except OSError as error:
+        raise Unreadable(f"the file cannot be read: {error.strerror}") from None
 
 
-def name_of(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id") or cell.get("id", "")
+def _write_answer(original: NotebookNode, parts: list[Cell]) -> list[str]:
+    """Put these cells' text and pictures into a written answer. Return notes on lost pictures."""
+    texts = [part.source.replace(original.source, "").strip() for part in parts]
+    pictures = list(dict.fromkeys(image for part in parts for image in part.images))
+    # Left with its first text, the answer would be taken for a blank.
+    original.source = "\n\n".join(filter(None, texts)) or (
+        "(a picture)" if pictures else original.source
+    )
+    original.pop("attachments", None)
+    if pictures:
+        original.attachments = from_dict(images.as_attachments(pictures))
+    return [
+        f"answer {name_of(original)} shows a picture that is missing or unreadable: {name}"
+        for part in parts
+        for name in part.missing_images
+    ]
 
 
-def identify(cells: list[Cell], sources: Mapping[str, NotebookNode]) -> str | None:
-    """The one assignment that shares the most graded cells with these, whatever the file's name."""
-    names = {cell.name for cell in cells}
-    shared = {title: len(names & graded_names(source)) for title, source in sources.items()}
-    best = [title for title, count in shared.items() if count == max(shared.values()) > 0]
-    return best[0] if len(best) == 1 else None
+def _typed_into(question: NotebookNode, submitted: Cell | None) -> list[Cell]:
+    """What a student added to the cell of a question, where an editor did not keep it locked."""
+    if submitted is None or is_solution(question) or question.cell_type != "markdown":
+        return []
+    _, is_whole, extra = submitted.source.partition(question.source)
+    return [submitted._replace(source=extra)] if is_whole and extra.strip() else []
 
 
 def rebuild(cells: list[Cell], released: NotebookNode) -> tuple[NotebookNode, list[str]]:
     """The released notebook with the student's work in it, and notes on what was put back.
 
     nbgrader restores a test's text, but it trusts the rest: a test tagged `skip-execution`
-    would pass unrun, and damaged metadata would stop the grading. So only the student's text is
-    carried over. A cell that the student added stays after the released cell that it followed.
+    would pass unrun, and damaged metadata would stop the grading. So only the student's text and
+    pictures are carried over. An added cell stays after the released cell that it followed.
     """
-    originals = {name_of(cell): cell for cell in released.cells}
-    by_text = {cell.source: name for name, cell in originals.items() if not is_solution(cell)}
-    found: dict[str, Cell] = {}
+    originals, names = {name_of(cell): cell for cell in released.cells}, places(cells, released)
+    found = {name: cells[position] for position, name in names.items()}
     added: dict[str | None, list[Cell]] = defaultdict(list)
     previous = None
-    for cell in cells:
-        name = cell.name if cell.name in originals else by_text.get(cell.source)
-        if name is not None and name not in found:
-            found[name], previous = cell, name
+    for position, cell in enumerate(cells):
+        if position in names:
+            previous = names[position]
+            added[previous] += _typed_into(originals[previous], cell)
         else:
             added[previous].append(cell)
 
@@ -140,15 +127,14 @@ def rebuild(cells: list[Cell], released: NotebookNode) -> tuple[NotebookNode, li
         return [new_code_cell(cell.source) for cell in added[after] if cell.kind == "code"]
 
     notebook = copy.deepcopy(released)
-    notebook.cells, notes = added_code(None), []
+    notebook.cells, notes, edits = added_code(None), [], []
     previous = None
     for name, original in copy.deepcopy(originals).items():
         submitted = found.get(name)
         if is_solution(original) and original.cell_type == "markdown":
             # A written answer is often typed in a new cell, just above or below its own.
-            parts = [*added[previous], *([submitted] if submitted else []), *added[name]]
-            texts = [part.source.replace(original.source, "").strip() for part in parts]
-            original.source = "\n\n".join(filter(None, texts)) or original.source
+            own = [submitted] if submitted else []
+            notes += _write_answer(original, [*added[previous], *own, *added[name]])
         elif is_solution(original):
             # A restored stub would overwrite an answer given in a new cell.
             original.source = submitted.source if submitted else ""
@@ -157,9 +143,11 @@ def rebuild(cells: list[Cell], released: NotebookNode) -> tuple[NotebookNode, li
         elif original.cell_type == "code":
             kind = "test cell" if is_grade(original) else "read-only cell"
             if not submitted:
-                notes.append(f"{kind} {name} was deleted; the original was used")
+                edits.append(f"{kind} {name} was deleted; the original was used")
             elif (submitted.kind, submitted.source.split()) != ("code", original.source.split()):
-                notes.append(f"{kind} {name} was edited; the original was used")
+                edits.append(f"{kind} {name} was edited; the original was used")
         notebook.cells += [original, *added_code(name)]
         previous = name
-    return notebook, notes
+    if len(edits) > _MOST_EDITS:
+        edits = [f"{len(edits)} given cells differ from the present ones, which were used"]
+    return notebook, notes + edits
