@@ -1,16 +1,18 @@
 """Nothing secret reaches students, and the audit would notice if it did."""
 
+import base64
+import copy
 import html
 import shutil
 import zipfile
 
 import nbformat
 import pytest
-from mistakes import PATHS, source
+from coursework import FIRST, PATHS, as_bytes, paste, picture, source
 from nbgrader.utils import is_solution
 
 from tools.course import SOURCE, CourseError, audit
-from tools.course.release import release
+from tools.course.release import generate, release
 
 
 def test_the_student_versions_hold_no_answer_test_or_output(tmp_path):
@@ -41,3 +43,65 @@ def test_a_misspelt_marker_stops_the_release(typo, tmp_path):
     with pytest.raises(CourseError, match="misspelt or unpaired"):
         release(tmp_path / "source", tmp_path / "release")
     assert not (tmp_path / "release").exists()
+
+
+@pytest.fixture
+def illustrated(tmp_path):
+    """A red picture in a model answer, a green one in a mark scheme, and a blue one in view."""
+    notebook = copy.deepcopy(source(FIRST))
+    cells = {cell.id: cell for cell in notebook.cells}
+    paste(cells["a1-trust"], picture("red"))
+    question = cells["a1-text-22"]
+    paste(question, picture("blue"), "image.png")
+    question.metadata.nbgrader = cells["a1-trust"].metadata.nbgrader | {
+        "grade_id": question.id,
+        "task": True,
+        "grade": False,
+        "solution": False,
+        "locked": True,
+    }
+    question.source += "\n\n=== BEGIN MARK SCHEME ===\n"
+    paste(question, picture("green"), "image-1.png")
+    question.source += "\n=== END MARK SCHEME ==="
+    path = tmp_path / "source" / FIRST / f"{FIRST}.ipynb"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(as_bytes(notebook))
+    return tmp_path / "source"
+
+
+def encoded(colour):
+    return base64.b64encode(picture(colour)).decode()
+
+
+def test_only_the_pictures_that_a_question_shows_are_released(illustrated, tmp_path):
+    (path,) = release(illustrated, tmp_path / "release")
+    present = [colour for colour in ["red", "green", "blue"] if encoded(colour) in path.read_text()]
+    assert present == ["blue"] and audit.leaks(path, illustrated) == []
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("a.ipynb", f'{{"attachments": {{"x": {{"image/png": "{encoded("red")}"}}}}}}'.encode()),
+        ("a.html", f'<img src="data:image/png;base64,{encoded("green")}">'.encode()),
+        ("a.PNG", picture("red")),
+    ],
+    ids=["notebook", "page", "file"],
+)
+def test_the_audit_finds_a_secret_picture(illustrated, tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    (line,) = audit.leaks(tmp_path / name, illustrated)
+    assert "holds a picture from a1_privacy" in line
+
+
+def test_the_audit_knows_the_earlier_editions(tmp_path):
+    (answer,) = [c for c in source("a3_chernoff_bennett", 1).cells if c.id == "a3-combined-answer"]
+    (tmp_path / "old.py").write_text(answer.source)
+    assert "a3-combined-answer" in "".join(audit.leaks(tmp_path, SOURCE))
+
+
+def test_a_missing_program_is_not_blamed_on_the_notebook(tmp_path, monkeypatch):
+    monkeypatch.setattr("sysconfig.get_path", lambda name: str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(CourseError, match="^nbgrader needs the program alembic"):
+        generate(PATHS[FIRST], tmp_path, gradebook=True)

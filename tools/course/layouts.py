@@ -27,10 +27,10 @@ _PATTERNS = {
         r"(?P<owner>.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(?:(?P<receipt>\.txt$)|_)", re.DOTALL
     ),
     MOODLE: re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+"),
-    # The look-ahead keeps a date, as in ada_2026_10_12.ipynb, from passing for two ids.
+    # The look-arounds keep a date, as in ada_2026_10_12.ipynb, from passing for two ids.
     CANVAS: re.compile(
         r"(?:(?P<hidden_late>late_)?anon_(?P<alias>[a-z\d]{5})_\d+"
-        r"|(?P<name>.+?)(?P<late>[_-]late)?_(?!20\d\d_\d\d?_|\d\d?_\d\d?_20\d\d)"
+        r"|(?P<name>.+?)(?<!_20\d\d)(?P<late>[_-]late)?_(?!20\d\d_\d\d?_|\d\d?_\d\d?_20\d\d)"
         r"(?P<id>[1-9]\d*)(?:_[1-9]\d*(?=_)|(?=_(?:text|link)\.html$)))_",
         re.IGNORECASE,
     ),
@@ -167,16 +167,12 @@ def _matches(path: PurePosixPath, platforms: Iterable[str]) -> Iterator[tuple[st
 
 def _wrapper(paths: Sequence[PurePosixPath], assignments: Sequence[str], zipped: bool) -> int:
     """How many leading folders hold the whole class, as when a folder was zipped to be sent."""
-    depth = 0
     notebooks = [path.parts for path in paths if path.suffix.lower() == ".ipynb"]
-    while len(tops := {parts[: depth + 1] for parts in notebooks}) == 1:
-        zipped = zipped or tops.pop()[-1].lower().endswith(".zip")
-        below = [PurePosixPath(*parts[depth + 1 :]) for parts in notebooks]
-        names = {student_name(path, assignments) for path in below}
-        if not zipped or sum(not any(title in name for title in assignments) for name in names) < 2:
-            break
-        depth += 1
-    return depth
+    shared = os.path.commonprefix([parts[:-1] for parts in notebooks])
+    below = {student_name(PurePosixPath(*p[len(shared) :]), assignments) for p in notebooks}
+    named = [name for name in below if not any(title in name for title in assignments)]
+    zipped = zipped or any(part.lower().endswith(".zip") for part in shared)
+    return len(shared) if zipped and len(named) > 1 else 0
 
 
 def senders(

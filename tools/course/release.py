@@ -6,6 +6,7 @@ import re
 import shutil
 import sysconfig
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
@@ -29,7 +30,10 @@ def nbgrader_log() -> Iterator[logging.Logger]:
     log = logging.Logger("nbgrader", logging.ERROR)
     log.addHandler(kept := BufferingHandler(capacity=10_000))
     try:
-        yield log
+        with warnings.catch_warnings():
+            # They are about nbgrader's use of its database, which an instructor cannot change.
+            warnings.filterwarnings("ignore", module="nbgrader")
+            yield log
     except NbGraderException as error:
         messages = [record.getMessage().strip() for record in kept.buffer]
         causes = [text.splitlines()[-1] for text in messages if text.startswith("Traceback")]
