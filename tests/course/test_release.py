@@ -47,22 +47,13 @@ def test_a_misspelt_marker_stops_the_release(typo, tmp_path):
 
 @pytest.fixture
 def illustrated(tmp_path):
-    """A red picture in a model answer, a green one in a mark scheme, and a blue one in view."""
+    """A red picture in a model answer, a green one that no text shows, and a blue one in view."""
     notebook = copy.deepcopy(source(FIRST))
     cells = {cell.id: cell for cell in notebook.cells}
     paste(cells["a1-trust"], picture("red"))
     question = cells["a1-text-22"]
     paste(question, picture("blue"), "image.png")
-    question.metadata.nbgrader = cells["a1-trust"].metadata.nbgrader | {
-        "grade_id": question.id,
-        "task": True,
-        "grade": False,
-        "solution": False,
-        "locked": True,
-    }
-    question.source += "\n\n=== BEGIN MARK SCHEME ===\n"
-    paste(question, picture("green"), "image-1.png")
-    question.source += "\n=== END MARK SCHEME ==="
+    question.attachments["image"] = {"image/png": encoded("green")}
     path = tmp_path / "source" / FIRST / f"{FIRST}.ipynb"
     path.parent.mkdir(parents=True)
     path.write_bytes(as_bytes(notebook))
@@ -105,3 +96,16 @@ def test_a_missing_program_is_not_blamed_on_the_notebook(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(CourseError, match="^nbgrader needs the program alembic"):
         generate(PATHS[FIRST], tmp_path, gradebook=True)
+
+
+def test_a_picture_in_a_mark_scheme_stops_the_release_and_is_a_secret(illustrated, tmp_path):
+    path = illustrated / FIRST / f"{FIRST}.ipynb"
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells[0].source += "\n=== BEGIN MARK SCHEME ===\n"
+    paste(notebook.cells[0], picture("black"))
+    notebook.cells[0].source += "\n=== END MARK SCHEME ==="
+    nbformat.write(notebook, path)
+    with pytest.raises(CourseError, match="(?i)attachment in a mark scheme"):
+        release(illustrated, tmp_path / "release")
+    (tmp_path / "a.png").write_bytes(picture("black"))
+    assert audit.leaks(tmp_path / "a.png", illustrated)

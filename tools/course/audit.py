@@ -12,7 +12,9 @@ from urllib.parse import unquote
 
 from tools.course import CourseError, editions
 
-_REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)\n(.*?)\n[^\n]*END \1", re.DOTALL)
+_REGION = re.compile(
+    r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[^\n]*\n(.*?)\n[^\n]*END \1", re.DOTALL
+)
 _TEXT = {".html", ".ipynb", ".js", ".json", ".md", ".py", ".tex", ".toml", ".txt"}
 _IMAGES = {".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"}
 _INLINE_IMAGE = re.compile(r"data:image/[\w.+-]+;base64,([\w+/=]+)")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
-_HIDDEN = re.compile(r"^.*BEGIN (HIDDEN TESTS|MARK SCHEME)$(?s:.*?)END \1.*$", re.MULTILINE)
+_HIDDEN = re.compile(r"^.*BEGIN (HIDDEN TESTS|MARK SCHEME)(?s:.*?)END \1.*$", re.MULTILINE)
 # The share of its words that an edited cell must keep, to be known for the same cell.
 _ALIKE = 0.6
 

@@ -36,7 +36,11 @@ def nbgrader_log() -> Iterator[logging.Logger]:
             yield log
     except NbGraderException as error:
         messages = [record.getMessage().strip() for record in kept.buffer]
-        causes = [text.splitlines()[-1] for text in messages if text.startswith("Traceback")]
+        # After the last frame comes the exception, whose message may take several lines.
+        ends = [
+            text.rpartition('\n  File "')[2] for text in messages if text.startswith("Traceback")
+        ]
+        causes = [" ".join(re.split(r"\n(?=\S)", end, maxsplit=1)[-1].split()) for end in ends]
         raise CourseError(f"nbgrader stopped: {causes[0] if causes else error}") from error
 
 
