@@ -105,7 +105,7 @@ def test_a_picture_in_a_mark_scheme_stops_the_release_and_is_a_secret(illustrate
     paste(notebook.cells[0], picture("black"))
     notebook.cells[0].source += "\n=== END MARK SCHEME ==="
     nbformat.write(notebook, path)
-    with pytest.raises(CourseError, match="(?i)attachment in a mark scheme"):
+    with pytest.raises(CourseError, match="attachment in a marking scheme"):
         release(illustrated, tmp_path / "release")
     (tmp_path / "a.png").write_bytes(picture("black"))
     assert audit.leaks(tmp_path / "a.png", illustrated)

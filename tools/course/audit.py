@@ -8,16 +8,15 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from tools.course import CourseError, editions
+from tools.course.images import INLINE, is_shown
 
 _REGION = re.compile(
     r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[^\n]*\n(.*?)\n[^\n]*END \1", re.DOTALL
 )
 _TEXT = {".html", ".ipynb", ".js", ".json", ".md", ".py", ".tex", ".toml", ".txt"}
 _IMAGES = {".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"}
-_INLINE_IMAGE = re.compile(r"data:image/[\w.+-]+;base64,([\w+/=]+)")
 # A shorter passage, such as a one-line formula, may well be in the book in its own right.
 _SHORTEST = 60
 
@@ -58,11 +57,11 @@ def secret_images(source: Path) -> dict[str, str]:
         bundles = [
             bundle
             for name, bundle in cell.get("attachments", {}).items()
-            if f"attachment:{name}" not in unquote(public)
+            if not is_shown(name, public)
         ]
         if cell["metadata"].get("nbgrader", {}).get("solution"):
             bundles += [output.get("data", {}) for output in cell.get("outputs", [])]
-        images = _INLINE_IMAGE.findall("\n".join(passages))
+        images = INLINE.findall("\n".join(passages))
         images += ["".join(b[kind]) for b in bundles for kind in b if kind.startswith("image/")]
         found |= dict.fromkeys(filter(None, map(_squeeze, images)), where)
     return found

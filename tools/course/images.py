@@ -18,7 +18,7 @@ _KINDS = {
     "bmp": rb"BM",
     "svg+xml": rb".{0,500}<svg",
 }
-_INLINE = re.compile(r"data:image/[\w.+-]+;base64,([A-Za-z0-9+/=]+)")
+INLINE = re.compile(r"data:image/[\w.+-]+;base64,([A-Za-z0-9+/=]+)")
 _LINK = re.compile(r"""!\[[^\]]{0,500}\]\(<?([^)>"]{1,500})|<img\b[^>]{0,500}?src=["']?([^"'>]+)""")
 
 
@@ -56,7 +56,7 @@ def in_cell(
     found = [address for addresses in attached.values() for address in addresses]
     for output in outputs if isinstance(outputs, list) else ():
         found += _in_bundle(output.get("data") if isinstance(output, dict) else None)
-    found += [_address(_decoded(inline)) for inline in _INLINE.findall(text)]
+    found += [_address(_decoded(inline)) for inline in INLINE.findall(text)]
     missing = ["a damaged picture"] if "" in found else []
     for markdown, tag in _LINK.findall(text) if raw.get("cell_type") != "code" else ():
         link = unquote(markdown or tag).strip()
@@ -69,9 +69,14 @@ def in_cell(
     return tuple(dict.fromkeys(filter(None, found))), tuple(missing)
 
 
+def is_shown(attachment: str, text: str) -> bool:
+    """Whether the Markdown `text` shows the attachment of this name."""
+    return bool(re.search(rf"attachment:{re.escape(attachment)}(?![\w.-])", unquote(text)))
+
+
 def without_inline(text: str) -> str:
     """`text` without the encoded pictures, which would fill a spreadsheet's cell."""
-    return _INLINE.sub("picture", text)
+    return INLINE.sub("picture", text)
 
 
 def as_attachments(addresses: list[str]) -> dict[str, dict[str, str]]:

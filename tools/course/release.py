@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from urllib.parse import unquote
 
 import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
@@ -19,6 +18,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from tools.course import CourseError, source_notebooks
+from tools.course.images import is_shown
 
 _MARKER = re.compile(r"^[^\w\n]*(BEGIN|END)[ _]*(SOLUTION|HIDDEN|MARK)\b.*$", re.MULTILINE | re.I)
 _REGIONS = re.compile(r"(BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME);END \2;)*")
@@ -61,7 +61,7 @@ def _drop_hidden_images(path: Path) -> None:
         shown = {
             name: image
             for name, image in cell.pop("attachments", {}).items()
-            if re.search(rf"attachment:{re.escape(name)}(?![\w.-])", unquote(cell.source))
+            if is_shown(name, cell.source)
         }
         if shown:
             cell.attachments = shown
