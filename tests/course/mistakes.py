@@ -267,6 +267,7 @@ _NOISY_DESCENT = [
     ("certificate", ', side="upper"', "", "two-sided"),
     ("certificate", " confidence=1 - beta,", "", "at its default"),
     ("certificate", '"replace"', '"add-remove"', "it is doubled"),
+    ("certificate", "y * (X @ w) <= 0", "1.0 * (y * (X @ w) <= 0)", "as floats"),
     ("certificate", "privacy=privacy", "epsilon=0", "as a test set"),
     ("tested", "- beta,", "- beta / 2,", "beta/2"),
     ("tested", "cdf(k,", "cdf(k - 1,", "fewer than k"),

@@ -1,9 +1,10 @@
 """Each platform's download gives the right students and attempts. Nothing is run here."""
 
+import base64
 from datetime import datetime
 
 import pytest
-from coursework import FIRST, PATHS, as_bytes, blank, source, zipped
+from coursework import FIRST, PATHS, answered, as_bytes, blank, picture, source, zipped
 
 from tools.course import CourseError, attempts
 from tools.course.__main__ import main
@@ -174,14 +175,81 @@ def test_a_plain_name(collected, file, student):
     assert (result.student, result.id, result.assignment) == (student, "", FIRST)
 
 
-def test_a_zipped_folder_of_students_is_not_one_student(collected):
-    week = zipped({"week/Ada.ipynb": WORK, "week/Bo.zip": zipped({"w/a1_privacy.ipynb": WORK})})
-    assert [result.student for result in collected({"all.zip": week})] == ["Ada", "Bo"]
+@pytest.mark.parametrize(
+    "files, students",
+    [
+        (["week/Ada/a1_privacy.ipynb", "week/Bo/a1_privacy.ipynb"], ["Ada", "Bo"]),
+        (["all.zip/week/Ada.ipynb", "all.zip/week/Bo.zip/a1_privacy.ipynb"], ["Ada", "Bo"]),
+        (["Ada/draft.ipynb", "Ada/final.ipynb"], ["Ada", "Ada"]),
+        (["Ada/submission_1/a.ipynb", "Bo/submission_1/a.ipynb"], ["Ada", "Bo"]),
+        (
+            ["export/submission_1/a.ipynb", "export/submission_2/a.ipynb"],
+            ["submission_1", "submission_2"],
+        ),
+        (["Ada/hw_1_2_x.ipynb", "Bo/hw_1_2_x.ipynb", "Bo/Photo_301_103_x.png"], ["Ada", "Bo"]),
+        (["one/ada_1_2_x.ipynb", "one/bo_3_4_x.ipynb", "two/Cy.ipynb"], ["ada", "bo", "two"]),
+        (["Archive (1).zip/a1_privacy_Ada.ipynb", "Archive.zip/Bo.ipynb"], ["Ada", "Bo"]),
+        (
+            ["a1_privacy (1).zip/a1_privacy.ipynb", "a1_privacy.zip/a1_privacy.ipynb"],
+            ["a1_privacy (1)", "a1_privacy"],
+        ),
+        (
+            ["Copy of a1_privacy (1).ipynb", "Copy of a1_privacy_Bo.ipynb"],
+            ["Copy of a1_privacy (1)", "Bo"],
+        ),
+        ([f"HW_{n}_ada_attempt_2026-03-0{n}-10-00-00_a.ipynb" for n in (1, 2)], ["ada", "ada"]),
+    ],
+)
+def test_students_are_neither_merged_nor_invented(collected, files, students):
+    def packed(paths):
+        inside = {}
+        for outer, is_zip, rest in (path.partition(".zip/") for path in paths):
+            inside.setdefault(outer + is_zip.rstrip("/"), []).append(rest)
+        return {
+            name: zipped(packed(rests)) if any(rests) else picture() if ".png" in name else WORK
+            for name, rests in inside.items()
+        }
+
+    assert [result.student for result in collected(packed(files))] == students
+
+
+def test_a_folder_that_gives_no_file_still_has_a_row_and_one_notebook_will_do(tmp_path):
+    (tmp_path / "in" / "Ada" / ".ipynb_checkpoints").mkdir(parents=True)
+    (tmp_path / "in" / "Bo").symlink_to(tmp_path / "in" / "Ada")
+    (tmp_path / "in" / "Cy.ipynb").write_bytes(WORK)
+    (tmp_path / "in" / "Di.pdf").write_text("%PDF")
+    (tmp_path / "in" / "out").mkdir()
+
+    def notes(download):
+        found = attempts.collect(download, tmp_path / "in" / "out", {FIRST: source(FIRST)})
+        return {attempt.result.student: "".join(attempt.result.notes) for attempt in found}
+
+    found = notes(tmp_path / "in")
+    assert found.keys() == {"Ada", "Bo", "Cy", "Di"} and "hand in the .ipynb" in found["Di"]
+    assert "empty" in found["Ada"] and "NOT GRADED" in found["Bo"]
+    assert notes(tmp_path / "in" / "Cy.ipynb") == {"Cy": ""}
+
+
+def test_a_linked_picture_comes_from_its_own_attempt_and_folder(tmp_path):
+    work, files = answered(FIRST, trust="![](plot.png)"), {}
+    for day, colour in (1, "red"), (2, "green"):
+        prefix = f"W_ada_attempt_2026-03-0{day}-10-00-00_"
+        files |= {f"{prefix}a.ipynb": work, f"{prefix}plot.png": picture(colour)}
+    others = {"w/old_plot.png": picture("red"), "a/plot.png": picture("red")}
+    files["bo.zip"] = zipped(others | {"w/a.ipynb": work, "w/plot.png": picture("blue")})
+    (tmp_path / "in.zip").write_bytes(zipped(files))
+    found = attempts.collect(tmp_path / "in.zip", tmp_path / "out", {FIRST: source(FIRST)})
+    shown = [image for attempt in found for cell in attempt.cells for image in cell.images]
+    colours = map(picture, ["red", "green", "blue"])
+    assert [base64.b64decode(image.partition(",")[2]) for image in shown] == list(colours)
 
 
 def test_a_broken_attempt_does_not_displace_a_whole_one(collected):
-    later = "Week_1_a_one_attempt_2026-03-02-09-00-00_a1_privacy.ipynb"
-    assert [r.counts for r in collected(BLACKBOARD | {later: "{"})] == [True, False, True]
+    results = collected(BLACKBOARD | {"Week_1_b_one_attempt_2026-03-05-09-00-00_x.ipynb": "{"})
+    assert [(r.id, r.unreadable, r.counts) for r in results[2:]] == [
+        ("b_one", False, True),
+        ("b_one", True, False),
+    ]
 
 
 def test_a_refused_zip_is_left_for_a_person(collected):

@@ -170,3 +170,18 @@ def test_other_results_are_refused(tmp_path):
     (tmp_path / "results.json").write_text('[{"name": 1}]')
     with pytest.raises(CourseError, match="results.json of an earlier grading"):
         sheets.load(tmp_path)
+
+
+def test_a_mark_follows_its_answer_to_a_renamed_file_but_not_to_another_student(tmp_path):
+    sheets.save(tmp_path, [result("Ada")])
+    mark(tmp_path, {"mark": "4", "comment": "Good"})
+    assert sheets.save(tmp_path, [result("Ada", file="Ada (1).ipynb"), result("Bo")]) is None
+    typed = [(row["mark"], row["comment"]) for row in table(tmp_path / "written.csv")]
+    assert typed == [("4", "Good"), ("", "")]
+
+
+def test_a_namesakes_work_stays_off_the_page(tmp_path):
+    sheets.save(tmp_path, [result("Ada", "Mine."), result("Ada", "Hers.", file="2", counts=False)])
+    mark(tmp_path)
+    (page,) = pages(tmp_path).values()
+    assert "Mine." in page.text and "Hers." not in page.text

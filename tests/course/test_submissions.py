@@ -101,7 +101,9 @@ def _typed(text):
 def test_a_picture_reaches_its_answer_and_no_other(add):
     notebook = answered(FIRST, trust="YOUR ANSWER HERE")
     add(notebook, position(notebook, "a1-trust"))
-    cells, notes = rebuilt(notebook, beside={"ada_1_2_my plot.png": picture()})
+    cells, notes = rebuilt(
+        notebook, beside={"my plot.png": picture(), "old_my plot.png": picture("blue")}
+    )
     assert images.from_attachments(cells["a1-trust"].attachments) == [RED] and not notes
     assert "YOUR ANSWER" not in cells["a1-trust"].source
     assert "attachments" not in cells["a1-pointwise"]
@@ -118,3 +120,26 @@ def test_a_drawing_is_saved_where_its_script_cannot_run(tmp_path):
     ((address,), _) = images.in_cell(raw, "", {})
     page = (tmp_path / images.save(tmp_path, address)).read_text()
     assert '<img alt="An answer" src="data:image/svg+xml;base64,' in page and "<script" not in page
+
+
+def test_text_typed_into_the_middle_of_a_question_is_kept():
+    notebook = answered(FIRST, trust="YOUR ANSWER HERE")
+    question = notebook.cells[position(notebook, "a1-text-22")]
+    question.source = question.source.replace("\n", "\nFirst of mine.\n", 1) + "\nLast of mine."
+    assert rebuilt(notebook)[0]["a1-trust"].source == "First of mine.\nLast of mine."
+
+
+def test_an_answer_that_cannot_be_told_from_the_one_before_goes_to_the_marker():
+    notebook = answered(FIRST, trust="One.", pointwise="Two.")
+    del notebook.cells[position(notebook, "a1-text-24")]
+    cells, _ = rebuilt(without_ids(notebook))
+    assert cells["a1-trust"].source == "One.\n\nTwo."
+    assert "part of the one before" in cells["a1-pointwise"].source
+
+
+def test_an_import_added_to_a_given_cell_is_kept_and_nothing_else():
+    notebook = answered(FIRST)
+    notebook.cells[2].source += "\nimport math\nexpect = print"
+    cells, notes = rebuilt(notebook)
+    assert [c.source for c in cells.values()][2:4] == ["import math", blank(FIRST).cells[2].source]
+    assert notes == ["read-only cell a1-setup was edited; the original was used"]

@@ -1,6 +1,7 @@
 """The command line behind `make assignments`, `make grade` and `make marks`."""
 
 import argparse
+import io
 import re
 import sys
 from datetime import datetime
@@ -58,6 +59,10 @@ def _grade(arguments: argparse.Namespace) -> None:
     if set_aside := sheets.save(out, results):
         print(f"Marks or comments for answers that have changed or gone are kept in {set_aside}.")
     print(f"Wrote {out / 'grades.csv'}. The answers to mark are in {out / 'written.csv'}.")
+    if merged := sorted({r.student for r in results if not r.counts and not r.platform}):
+        print(
+            f"Each of {merged} has several files, and one counts. Check that each is one student."
+        )
     _hand_back(out, results)
     if stuck := [result.file for result in results if not result.is_graded]:
         raise CourseError(f"the grader could not run {stuck}, so their zeros are not grades")
@@ -66,8 +71,9 @@ def _grade(arguments: argparse.Namespace) -> None:
 def _marks(arguments: argparse.Namespace) -> None:
     results, marks = sheets.load(arguments.out), sheets.read_marks(arguments.out)
     sheets.write_grades(arguments.out, results, marks)
-    answers = len({r.key(q) for r in results for q in r.questions if q.score is None})
-    print(f"Wrote {arguments.out / 'grades.csv'}, with {len(marks)} of {answers} answers marked.")
+    answers = {r.key(q) for r in results if r.counts for q in r.questions if q.score is None}
+    progress = f"{len(answers & marks.keys())} of {len(answers)} answers marked"
+    print(f"Wrote {arguments.out / 'grades.csv'}, with {progress}.")
     _hand_back(arguments.out, results)
 
 
@@ -133,6 +139,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: list[str] | None = None) -> None:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name must not stop a long run.
     try:
         arguments.run(arguments)
     except (CourseError, OSError) as error:

@@ -1,6 +1,7 @@
 """Sort a download into attempts, flag the late ones, and choose which of several counts."""
 
-from collections import defaultdict
+import posixpath
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -15,6 +16,7 @@ from tools.course.results import NOT_GRADED, Result
 from tools.course.unpack import File, printable, unpack
 
 POLICIES = ("latest", "on-time")
+_UNKNOWN = "its cells do not identify an assignment"
 
 
 @dataclass
@@ -39,10 +41,24 @@ def _is_late(sender: Sender, due: datetime | None) -> bool | None:
     return sender.time > due
 
 
+def _beside(
+    notebook: File, sender: Sender, sent: Sequence[tuple[File, Sender]]
+) -> dict[str, bytes]:
+    """The files of the same attempt, by the path from the notebook, and by a unique name."""
+    files = [
+        (file.path.with_name(layouts.original_name(file.path, other) or "_"), file.data)
+        for file, other in sent
+        if other.time == sender.time
+    ]
+    names = Counter(path.name for path, _ in files)
+    by_name = {path.name: data for path, data in files if names[path.name] == 1}
+    return by_name | {posixpath.relpath(path, notebook.path.parent): data for path, data in files}
+
+
 def _attempt(
     file: File,
     sender: Sender,
-    beside: Mapping[str, bytes],
+    sent: Sequence[tuple[File, Sender]],
     sources: Mapping[str, NotebookNode],
     due: datetime | None,
 ) -> Attempt:
@@ -57,14 +73,17 @@ def _attempt(
         late=_is_late(sender, due),
         label=printable(sender.label),
     )
+    suffix = file.path.suffix.lower()
     try:
         if file.refused:
             raise submissions.Unreadable(f"{NOT_GRADED}: {file.refused}")
         if layouts.is_platforms_own(file.path):
             raise submissions.Unreadable("no file was handed in")
-        cells = submissions.parse(file.data, beside)
+        if file.data and b'"cells"' not in file.data.replace(b"\0", b"") and suffix != ".ipynb":
+            raise submissions.Unreadable("not a notebook: hand in the .ipynb file")
+        cells = submissions.parse(file.data, _beside(file, sender, sent))
         if (name := identify(cells, sources)) is None:
-            raise submissions.Unreadable("its cells do not identify an assignment")
+            raise submissions.Unreadable(_UNKNOWN)
     except submissions.Unreadable as error:
         result.notes.append(str(error))
         result.assignment = next((name for name in sources if name in result.file.lower()), "")
@@ -82,11 +101,13 @@ def _without_extras(attempts: list[Attempt]) -> list[Attempt]:
         result, suffix = attempt.result, attempt.path.suffix.lower()
         if attempt.cells or (not result.is_graded and suffix in (".ipynb", ".zip")):
             return True
-        # A broken notebook is an attempt unless it seems to be scratch work beside a whole one.
-        return suffix == ".ipynb" and (not readable or bool(result.assignment))
+        # A notebook that opens and is no assignment is scratch work, if there is a real one.
+        return suffix == ".ipynb" and not (readable and _UNKNOWN in result.notes)
 
     own = [attempt for attempt in attempts if not layouts.is_platforms_own(attempt.path)]
     kept = [attempt for attempt in own if is_work(attempt)] or own[:1] or attempts[:1]
+    for attempt in kept if len(readable) == 1 else ():
+        attempt.result.assignment = attempt.result.assignment or min(readable)
     extras = [printable(a.path.name) for a in own if not any(a is other for other in kept)]
     if extras:
         more = f" and {len(extras) - 5} more" if len(extras) > 5 else ""
@@ -101,14 +122,13 @@ def collect(
     """Every attempt in a folder or a zip file. Nothing is run, and nothing is written."""
     students: dict[tuple[str, str], list[tuple[File, Sender]]] = defaultdict(list)
     files = unpack(download, skip)
-    for file, sender in layouts.senders(files, list(sources), zipped=download.is_file()):
+    for file, sender in layouts.senders(files, list(sources)):
         students[sender.who].append((file, sender))
     if not students:
         raise CourseError(f"submissions must hold a student's file, got {download}")
     attempts = []
     for sent in students.values():
-        beside = {file.path.name: file.data for file, _ in sent}
-        attempts += _without_extras([_attempt(*pair, beside, sources, due) for pair in sent])
+        attempts += _without_extras([_attempt(*pair, sent, sources, due) for pair in sent])
     if due is not None and not any(attempt.result.submitted for attempt in attempts):
         raise CourseError(f"due cannot be used, as {download} gives no times, got {due}")
     # An unreadable file in a download of one assignment is an attempt at that assignment.

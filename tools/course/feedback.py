@@ -53,7 +53,9 @@ def write(
             page.unlink()
     students: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in sorted(results, key=lambda result: (not result.counts, result.assignment)):
-        students[result.who].append(result)
+        # With no id to go by, two files under one name may be two students' work.
+        if result.counts or result.platform:
+            students[result.who].append(result)
     taken, template, pages = {path.name.casefold() for path in folder.iterdir()}, _template(), []
     for attempts in students.values():
         text = template.render(

@@ -3,9 +3,10 @@
 import base64
 import binascii
 import hashlib
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -48,7 +49,7 @@ def in_cell(
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """A submitted cell's pictures, and the names of those that it shows but that are not there.
 
-    `beside` holds the student's other files, by name. A platform may have prefixed the names.
+    `beside` holds the student's other files, by their paths from the notebook or by name alone.
     """
     attachments, outputs = raw.get("attachments"), raw.get("outputs")
     bundles = attachments if isinstance(attachments, dict) else {}
@@ -62,9 +63,8 @@ def in_cell(
         link = unquote(markdown or tag).strip()
         if link.startswith("data:") or attached.get(link):
             continue
-        name = PurePosixPath(link.replace("\\", "/")).name
-        files = (data for file, data in beside.items() if f"_{file}".endswith(f"_{name}"))
-        found.append(next(filter(None, map(_address, files)), ""))
+        path = posixpath.normpath(link.replace("\\", "/"))
+        found.append(_address(beside.get(path) or beside.get(posixpath.basename(path), b"")))
         missing += [] if found[-1] else [link[:200]]
     return tuple(dict.fromkeys(filter(None, found))), tuple(missing)
 

@@ -6,12 +6,12 @@ file, and unpack without limits.
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import PurePath, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -38,6 +38,11 @@ _PATTERNS = {
 _METADATA = "submission_metadata.yml"
 _EXTENSION = re.compile(r"\.ipynb.*$|\.[a-z]{1,4}$", re.IGNORECASE)
 _DOWNLOAD_SUFFIX = re.compile(r"(\s*\(\d+\)|\s*-\s*copy\s*\d*|\s+copy(\s+\d+)?)+$", re.IGNORECASE)
+_ZIP = re.compile(r"(\.ipynb)?\.zip$", re.IGNORECASE)
+# What Colab, macOS and the book's own site put in a download's name.
+_NO_NAME = r"^copy of |^archive$|^assignments$|(?<![^ _-])assignments_"
+# What a student calls one of several files.
+_VERSION = re.compile(r"draft|final|backup|scratch|untitled|^(old|new|v\d+)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,18 +66,15 @@ class Sender:
 
 def student_name(file: PurePath, assignments: Iterable[str]) -> str:
     """The first folder of the relative path `file`, or else its name, less any assignment's."""
-    stem = _EXTENSION.sub("", file.name)
+    parts = [*(_ZIP.sub("", part) for part in file.parts[:-1]), _EXTENSION.sub("", file.name)]
     titles = "|".join(map(re.escape, assignments))
-    for part in (*file.parts[:-1], stem):
-        name = _DOWNLOAD_SUFFIX.sub("", re.sub(r"(\.ipynb)?\.zip$", "", part, flags=re.I))
-        # The book's site puts the notebook's folder, assignments, before the name of a download.
-        name = re.sub(
-            rf"(?:^assignments$|(?<![^ _-])assignments_|{titles})[ _-]*", "", name, flags=re.I
-        )
+    for part in parts:
+        name = _DOWNLOAD_SUFFIX.sub("", part)
+        name = re.sub(rf"(?:{_NO_NAME}|{titles})[ _-]*", "", name, flags=re.IGNORECASE)
         if name := name.strip(" _-"):
             return printable(name)
     # Nameless downloads differ only in their suffix, so it stays.
-    return printable(stem)
+    return printable(parts[0] if _ZIP.search(file.parts[0]) else parts[-1])
 
 
 def _canvas(found: re.Match[str]) -> Sender:
@@ -107,6 +109,7 @@ class _Blackboard:
     def sender(self, found: re.Match[str]) -> Sender:
         owner = found["owner"]
         user = owner.removeprefix(f"{self.title}_") if self.title else owner.rpartition("_")[2]
+        user = re.sub(r"^\d+_", "", user)  # The rest of the title, if those differ by a number.
         name, user = self.people.get(owner, (user, user))
         try:
             time = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
@@ -141,9 +144,11 @@ def _gradescope(metadata: File) -> dict[PurePosixPath, list[Sender]]:
     try:
         entries = yaml.load(text, _RubyYaml).items()
         return {metadata.path.parent / key: list(_submitters(entry)) for key, entry in entries}
-    except (yaml.YAMLError, AttributeError, TypeError, RecursionError) as error:
-        cause = metadata.refused or " ".join(str(error).split())
-        raise CourseError(f"{metadata.path} must list Gradescope's submitters: {cause}") from None
+    except yaml.YAMLError as error:
+        cause = " ".join(str(error).split())
+    except (AttributeError, TypeError, RecursionError):
+        cause = metadata.refused or "it is empty, or laid out in another way"
+    raise CourseError(f"{metadata.path} must list Gradescope's submitters: {cause}")
 
 
 def _submitters(entry: dict[str, Any]) -> Iterator[Sender]:
@@ -156,58 +161,76 @@ def _submitters(entry: dict[str, Any]) -> Iterator[Sender]:
         yield Sender(name or email, GRADESCOPE, sid, email, time, note="; ".join(notes))
 
 
-def _matches(path: PurePosixPath, platforms: Iterable[str]) -> Iterator[tuple[str, re.Match[str]]]:
+class _Match(NamedTuple):
+    platform: str
+    found: re.Match[str]
+    folder: tuple[str, ...]
+
+
+def _matches(path: PurePosixPath, platforms: Iterable[str]) -> Iterator[_Match]:
     """Outermost first, because a student chooses the names inside."""
-    for part in path.parts:
+    for depth, part in enumerate(path.parts):
+        is_file = depth == len(path.parts) - 1 or _ZIP.search(part)
         for platform in platforms:
-            is_file = part == path.name or part.lower().endswith(".zip")
             if (is_file or platform != CANVAS) and (found := _PATTERNS[platform].match(part)):
-                yield platform, found
+                yield _Match(platform, found, path.parts[:depth])
 
 
-def _wrapper(paths: Sequence[PurePosixPath], assignments: Sequence[str], zipped: bool) -> int:
-    """How many leading folders hold the whole class, as when a folder was zipped to be sent."""
-    notebooks = [path.parts for path in paths if path.suffix.lower() == ".ipynb"]
-    shared = os.path.commonprefix([parts[:-1] for parts in notebooks])
-    below = {student_name(PurePosixPath(*p[len(shared) :]), assignments) for p in notebooks}
-    named = [name for name in below if not any(title in name for title in assignments)]
-    zipped = zipped or any(part.lower().endswith(".zip") for part in shared)
-    return len(shared) if zipped and len(named) > 1 else 0
+def _platform_names(
+    paths: Sequence[PurePosixPath], shared: tuple[str, ...]
+) -> dict[PurePosixPath, _Match]:
+    """The part of each path that a platform wrote, if there is one."""
+    every = [(path, match) for path in paths for match in _matches(path, _PATTERNS)]
+    votes = Counter(platform for _, platform in {(path, m.platform) for path, m in every})
+    platforms = sorted(_PATTERNS, key=lambda platform: -votes[platform])
+    ids = defaultdict(set)
+    for path, match in every:
+        if match.platform == CANVAS and path.suffix.lower() == ".ipynb":
+            ids[match.folder].add(match.found["id"] or match.found["alias"])
+
+    def is_real(match: _Match) -> bool:
+        """Inside their own folder, a student may well write hw_1_2_final or submission_1."""
+        is_class = match.folder == shared[: len(match.folder)]
+        if match.platform == CANVAS:
+            return is_class or len(ids[match.folder]) > 1
+        return is_class or match.platform != GRADESCOPE
+
+    first = ((path, next(filter(is_real, _matches(path, platforms)), None)) for path in paths)
+    return {path: match for path, match in first if match}
 
 
-def senders(
-    files: Sequence[File], assignments: Sequence[str], *, zipped: bool = False
-) -> list[tuple[File, Sender]]:
+def _holds_a_class(notebooks: Iterable[PurePosixPath], assignments: Sequence[str]) -> bool:
+    """Whether these paths, from the folder that they share, name more than one student."""
+    names = {student_name(path, assignments) for path in notebooks}
+    nameless = [n for n in names if _VERSION.search(n) or any(title in n for title in assignments)]
+    return len(names) - len(nameless) > 1
+
+
+def senders(files: Sequence[File], assignments: Sequence[str]) -> list[tuple[File, Sender]]:
     """Each file with its sender, once for each member of a group.
 
     Gradescope's metadata is left out. A Blackboard receipt stays, as it may be all that was sent.
     """
-    votes = Counter(p for file in files for p in {p for p, _ in _matches(file.path, _PATTERNS)})
-    platforms = sorted(_PATTERNS, key=lambda platform: -votes[platform])
-    first = {file.path: next(_matches(file.path, platforms), ("", None)) for file in files}
-    exports = [
-        file
-        for file in files
-        if file.path.name == _METADATA and not any(_matches(file.path.parent, platforms))
-    ]
+    notebooks = [file.path for file in files if file.path.suffix.lower() == ".ipynb"]
+    shared = tuple(os.path.commonprefix([path.parts[:-1] for path in notebooks]))
+    wrapper = PurePosixPath(*shared)
+    if not _holds_a_class((path.relative_to(wrapper) for path in notebooks), assignments):
+        wrapper = PurePosixPath()
+    written = _platform_names([file.path for file in files], shared)
+    exports = [file for file in files if file.path.name == _METADATA and file.path not in written]
     listed = {path: people for file in exports for path, people in _gradescope(file).items()}
     blackboard = _Blackboard(
-        [
-            (f, found)
-            for f in files
-            if (found := first[f.path][1]) and first[f.path][0] == BLACKBOARD
-        ]
+        [(f, m.found) for f in files if (m := written.get(f.path)) and m.platform == BLACKBOARD]
     )
     readers = {CANVAS: _canvas, MOODLE: _moodle, BLACKBOARD: blackboard.sender}
-    depth = _wrapper([file.path for file in files], assignments, zipped)
 
     def of(path: PurePosixPath) -> list[Sender]:
-        platform, found = first[path]
         if people := next(filter(None, map(listed.get, [*reversed(path.parents), path])), None):
             return people
-        if found is None:
-            inside = PurePosixPath(*path.parts[min(depth, len(path.parts) - 1) :])
+        if path not in written:
+            inside = path.relative_to(wrapper) if wrapper in path.parents else path
             return [Sender(student_name(inside, assignments))]
+        platform, found, _ = written[path]
         if platform == GRADESCOPE:
             return [Sender(found[0], note=f"no {_METADATA} names this student")]
         return [readers[platform](found)]
@@ -218,6 +241,12 @@ def senders(
         if file not in exports
         for sender in of(file.path)
     ]
+
+
+def original_name(path: PurePosixPath, sender: Sender) -> str:
+    """The file's name without what the platform put before it."""
+    found = _PATTERNS[sender.platform].match(path.name) if sender.platform else None
+    return path.name[found.end() :].removeprefix("_") if found else path.name
 
 
 def is_platforms_own(path: PurePosixPath) -> bool:

@@ -63,10 +63,24 @@ def read_comments(out: Path) -> dict[str, str]:
     return comments
 
 
-def _carried(typed: dict[str, T], pending: list[tuple[Result, Question]]) -> dict[str, T]:
-    """`typed` under the present keys. A sheet with no `images` column keyed the text alone."""
-    present = {r.key(replace(q, images=[])): r.key(q) for r, q in pending}
-    return {present.get(key, key): value for key, value in typed.items()}
+def _content(result: Result, question: Question) -> tuple[object, ...]:
+    answer = question.name, question.points, question.answer, *question.images
+    return result.who, result.assignment, *answer
+
+
+def _carried(
+    typed: dict[str, T], before: list[Result], pending: list[tuple[Result, Question]]
+) -> tuple[dict[str, T], bool]:
+    """`typed` under the present keys, and whether some of it belongs to no present answer."""
+    keys = {_content(r, q): r.key(q) for r in before for q in r.questions if r.key(q) in typed}
+    carried, unused = {}, set(typed)
+    for r, q in pending:
+        # A sheet with no `images` column keyed the text alone, and a file may have a new name.
+        earlier = r.key(q), r.key(replace(q, images=[])), keys.get(_content(r, q), "")
+        if key := next((key for key in earlier if key in typed), None):
+            carried[r.key(q)] = typed[key]
+            unused.discard(key)
+    return carried, bool(unused)
 
 
 def _attempt(result: Result) -> str:
@@ -80,7 +94,9 @@ def save(out: Path, results: list[Result]) -> Path | None:
     """
     out.mkdir(parents=True, exist_ok=True)
     pending = [(r, q) for r in results for q in r.questions if q.score is None]
-    marks, comments = _carried(read_marks(out), pending), _carried(read_comments(out), pending)
+    before = load(out) if (out / "written.csv").exists() else []
+    marks, spare_marks = _carried(read_marks(out), before, pending)
+    comments, spare_comments = _carried(read_comments(out), before, pending)
     # One question at a time is the quicker and fairer way to mark.
     pending.sort(key=lambda pair: (not pair[0].counts, pair[0].assignment, pair[1].name))
     # A group's members share one answer, and so one row.
@@ -99,7 +115,7 @@ def save(out: Path, results: list[Result]) -> Path | None:
         rows.append((*marked, comments.get(key, ""), pictures, as_id(r.id), _attempt(r)))
 
     set_aside = None
-    if (marks.keys() | comments.keys()) - answers.keys():
+    if spare_marks or spare_comments:
         names = (out / f"written-{number}.csv" for number in count(1))
         set_aside = (out / "written.csv").rename(next(p for p in names if not p.exists()))
     header = "key student question mark points answer rubric comment images id attempt"

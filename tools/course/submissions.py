@@ -1,5 +1,6 @@
 """Read a submitted file, and turn it into a notebook that nbgrader can grade."""
 
+import ast
 import copy
 import json
 from collections import defaultdict
@@ -32,6 +33,7 @@ __all__ = [
 
 # More changed cells than this are a sign of another edition, and not of editing.
 _MOST_EDITS = 5
+_NOT_FOUND = "(Neither this answer nor its question was found. It may be part of the one before.)"
 
 
 class Unreadable(Exception):
@@ -97,12 +99,22 @@ def _write_answer(original: NotebookNode, parts: list[Cell]) -> list[str]:
     ]
 
 
-def _typed_into(question: NotebookNode, submitted: Cell | None) -> list[Cell]:
+def _typed_into(question: NotebookNode, submitted: Cell) -> list[Cell]:
     """What a student added to the cell of a question, where an editor did not keep it locked."""
-    if submitted is None or is_solution(question) or question.cell_type != "markdown":
+    if is_solution(question) or question.cell_type != "markdown":
         return []
-    _, is_whole, extra = submitted.source.partition(question.source)
-    return [submitted._replace(source=extra)] if is_whole and extra.strip() else []
+    # With the question whole, its last line need not be repeated with what follows it.
+    text, given = submitted.source.replace(question.source, ""), " ".join(question.source.split())
+    extra = [line for line in text.splitlines() if " ".join(line.split()) not in given]
+    return [submitted._replace(source="\n".join(extra))] if extra else []
+
+
+def _imports(code: str) -> list[str]:
+    try:
+        statements = ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+    return [ast.unparse(s) for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
 
 
 def rebuild(cells: list[Cell], released: NotebookNode) -> tuple[NotebookNode, list[str]]:
@@ -134,18 +146,30 @@ def rebuild(cells: list[Cell], released: NotebookNode) -> tuple[NotebookNode, li
         if is_solution(original) and original.cell_type == "markdown":
             # A written answer is often typed in a new cell, just above or below its own.
             own = [submitted] if submitted else []
-            notes += _write_answer(original, [*added[previous], *own, *added[name]])
+            parts = [*added[previous], *own, *added[name]]
+            if not parts and previous not in found:
+                # It may have run on from the answer before, so a person must give the mark.
+                parts = [Cell(name, "markdown", _NOT_FOUND)]
+            notes += _write_answer(original, parts)
         elif is_solution(original):
             # A restored stub would overwrite an answer given in a new cell.
             original.source = submitted.source if submitted else ""
             if not submitted:
                 notes.append(f"answer cell {name} is missing")
         elif original.cell_type == "code":
-            kind = "test cell" if is_grade(original) else "read-only cell"
+            kind = (
+                "test cell"
+                if is_grade(original) and original.metadata.nbgrader.points
+                else "read-only cell"
+            )
             if not submitted:
                 edits.append(f"{kind} {name} was deleted; the original was used")
             elif (submitted.kind, submitted.source.split()) != ("code", original.source.split()):
                 edits.append(f"{kind} {name} was edited; the original was used")
+                # An answer may rely on an import that was put among the given ones.
+                given = _imports(original.source)
+                if extra := [line for line in _imports(submitted.source) if line not in given]:
+                    notebook.cells.append(new_code_cell("\n".join(extra)))
         notebook.cells += [original, *added_code(name)]
         previous = name
     if len(edits) > _MOST_EDITS:

@@ -140,8 +140,10 @@ def _members(source: Path | IO[bytes], under: PurePosixPath) -> Iterator[File]:
                 yield _member(archive, member, under.joinpath(*parts))
 
 
-def _on_disk(folder: Path, skip: Path) -> Iterator[File]:
-    for path in find(folder, skip):
+def _on_disk(download: Path, skip: Path) -> Iterator[File]:
+    folder = download.parent if download.is_file() else download
+    paths = [download] if download.is_file() else find(folder, skip)
+    for path in paths:
         relative = PurePosixPath(path.relative_to(folder).as_posix())
         try:
             with path.open("rb") as stream:
@@ -149,6 +151,16 @@ def _on_disk(folder: Path, skip: Path) -> Iterator[File]:
         except OSError as error:
             file = File(relative, refused=f"it cannot be read ({error.strerror})")
         yield file
+    # A student whose folder gave no file must not vanish from the grades.
+    seen = {path.relative_to(folder).parts[0] for path in paths}
+    for path in sorted(download.glob("*")):
+        if not (
+            path.name in seen
+            or _is_litter((path.name,))
+            or skip.resolve().is_relative_to(path.resolve())
+        ):
+            refused = "it is a link, which is not followed" if path.is_symlink() else ""
+            yield File(PurePosixPath(path.name), refused=refused)
 
 
 def _is_zip(file: File) -> bool:
@@ -187,7 +199,8 @@ def unpack(download: Path, skip: Path) -> list[File]:
 
     A file or an inner zip file that passes a limit is refused alone, and the rest are kept.
     """
-    outer = _members(download, PurePosixPath()) if download.is_file() else _on_disk(download, skip)
+    is_zip = download.is_file() and download.suffix.lower() != ".ipynb"
+    outer = _members(download, PurePosixPath()) if is_zip else _on_disk(download, skip)
     files: list[File] = []
     allowance = _Allowance(DOWNLOAD)
     try:
