@@ -33,7 +33,9 @@ def _hand_back(out: Path, results: list[sheets.Result]) -> None:
         f"The students' pages are in {out / 'feedback'}, and sheets to import in {out / 'upload'}."
     )
     for reason, students in left_out.items():
-        names = ", ".join(map(repr, students[:10])) + (", ..." if len(students) > 10 else "")
+        names = ", ".join(map(repr, dict.fromkeys(students[:10]))) + (
+            ", ..." if len(students) > 10 else ""
+        )
         print(f"Those sheets leave out {len(students)} whose {reason}: {names}")
 
 
