@@ -19,8 +19,9 @@ book: $(ENV) assignments
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
 	$(BIN)/python -m tools.course audit _build/html
 
+# The two workers fill two cores, so threads inside NumPy would only compete with them.
 test: lint
-	$(BIN)/pytest -m "$(SELECT)" -n 2 --dist loadscope \
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -m "$(SELECT)" -n 2 --dist loadscope \
 		--nbval --nbval-current-env --nbval-cell-timeout 120
 
 test-full:
