@@ -10,7 +10,8 @@ from notebooks import PAGES, ROOT, cells, prose
 from pybtex.database import parse_file
 
 from tools.site.citations import author_year
-from tools.site.lite_notebook import LABEL, split_at_gates
+from tools.site.prose import LABEL
+from tools.site.standalone import split_at_gates
 
 THE_PAPER = [page for page in PAGES if page.name[0] in "12345"]
 LESSONS = [

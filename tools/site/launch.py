@@ -13,7 +13,7 @@ from urllib.parse import quote
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from tools.site import layout, moved
+from tools.site import layout
 
 ASSIGNMENTS_PAGE = "chapters/assignments"
 OPEN = "lite/notebooks/index.html?path="
@@ -26,7 +26,7 @@ def is_site() -> bool:
 
 def what_to_expect(notebook: Path) -> str:
     """One sentence on what running this notebook in a browser involves."""
-    if layout.is_derivation(notebook):
+    if not layout.needs_cdn(notebook):
         return "Runs the checker again on your machine, with nothing to install."
     if layout.needs_local_install(notebook):
         return "This page needs a local install: in a browser it stops at the diamonds data."
@@ -36,18 +36,12 @@ def what_to_expect(notebook: Path) -> str:
 def notebook_links(notebook: Path, root: str) -> str:
     """The bar for one chapter. `root` leads from its page to the top of the site."""
     path = quote(layout.lite_path(notebook))
-    download = f'<a href="{root}_sources/{path}" download>Download notebook</a>'
+    download = f'<a href="{root}{layout.download_path(notebook)}" download>Download notebook</a>'
     local = f'{download} <a href="{root}{layout.INSTALL_PAGE}.html">Install</a>'
     if not is_site():
         return f'<div class="launch">{local}</div>'
     run = f'<a class="run" href="{root}{OPEN}{path}&amp;run=all">'
-    kept = "".join(
-        f" If you edited it as {Path(former).stem},"
-        f' <a href="{root}{OPEN}{former}">open your copy</a>.'
-        for former, file in moved.notebooks().items()
-        if file.name == notebook.name
-    )
-    note = f"<small>{escape(what_to_expect(notebook))}{kept}</small>"
+    note = f"<small>{escape(what_to_expect(notebook))}</small>"
     return f'<div class="launch">{run}Run in your browser</a> {local} {note}</div>'
 
 
@@ -55,7 +49,7 @@ def assignment_links(root: str) -> str:
     """The bar for the student notebooks. These open without running: they start out unsolved."""
     links = [
         f'<a class="run" href="{root}{OPEN}{quote(layout.lite_path(notebook))}">'
-        f"{escape(notebook.stem)}</a>"
+        f"{escape(layout.title(notebook))}</a>"
         for notebook in layout.student_notebooks()
     ]
     note = f"<small>Open an assignment in your browser. {USES_CDN}</small>"

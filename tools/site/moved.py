@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from tools import ROOT
+from tools.site import layout
 
 
 @cache
@@ -23,11 +24,11 @@ def notebooks() -> dict[str, Path]:
 
 
 def signpost(notebook: Path) -> NotebookNode:
-    """What JupyterLite opens at the former path, unless the reader has kept a copy there."""
+    """What JupyterLite holds at the former path. Opening it leads on to the new one."""
     text = f"This chapter has moved to [{notebook.name}]({notebook.name})."
     return new_notebook(cells=[new_markdown_cell(text)])
 
 
 def copy_downloads(site: Path) -> None:
     for former, notebook in notebooks().items():
-        shutil.copy(notebook, site / "_sources" / former)
+        shutil.copy(site / layout.download_path(notebook), site / "_sources" / former)

@@ -18,7 +18,8 @@ from pathlib import Path
 import matplotlib
 
 from tools import ROOT
-from tools.site import layout, pyodide
+from tools.site import layout
+from tools.site.lite import pyodide
 from tools.wasm.bridge import Bridge
 
 PLATFORM = "pyemscripten_2026_0_wasm32"

@@ -1,4 +1,4 @@
-"""The two files that a reader can take from the site: the library, and the chapters."""
+"""The files that a reader can take from the site: the library, and the chapters."""
 
 import shutil
 import subprocess
@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 
 from tools import CHAPTERS, ROOT
-from tools.site import layout, lite_notebook
+from tools.site import layout, prose, standalone
 
 
 def write_wheel(site: Path) -> None:
@@ -25,10 +25,12 @@ def write_wheel(site: Path) -> None:
 
 
 def write_chapters(site: Path) -> None:
+    """All in one zip, and each in place of its source, which is where the theme's menu links."""
     target = site / layout.CHAPTERS_ZIP
     target.parent.mkdir(exist_ok=True)
-    book = lite_notebook.Book.read(CHAPTERS)
+    book = prose.Book.read(CHAPTERS)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for source in sorted(CHAPTERS.glob("*.ipynb")):
-            notebook = lite_notebook.standing_alone(source, book)
-            archive.writestr(f"{target.stem}/{source.name}", nbformat.writes(notebook))
+            text = nbformat.writes(standalone.for_download(source, book))
+            archive.writestr(f"{target.stem}/{source.name}", text)
+            (site / layout.download_path(source)).write_text(text, "utf-8")

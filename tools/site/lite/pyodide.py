@@ -21,12 +21,17 @@ from jupyterlite_pyodide_kernel.constants import (
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from tools.site import layout
+from tools.site.lite import bytecode
 
 Packages = dict[str, dict[str, Any]]
 
-RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
+RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", bytecode.STANDARD_LIBRARY]
 # What the kernel loads as it starts, and what the derivations import.
-SELF_HOSTED = ["micropip", "ipython", "jedi", "sympy"]
+SELF_HOSTED = ["micropip", "ipython", "sympy"]
+# The kernel's own wheels come with its extension.
+KERNEL = ["ipykernel", "piplite", "pyodide-kernel"]
+KERNEL_WHEELS = layout.EXTENSIONS / "@jupyterlite" / "pyodide-kernel-extension" / "static" / "pypi"
+WORKER = Path(__file__).with_name("worker")
 WHEEL_CACHE = layout.VENDOR / "wheels"
 
 
@@ -56,9 +61,9 @@ def lock_entry(wheel: Path, packages: Packages) -> dict[str, Any]:
     name, release, *_ = parse_wheel_filename(wheel.name)
     new = {
         "name": name,
-        "imports": [name],
-        # Not numpy: `import dpgen.proof` would then go to the CDN.
-        "depends": ["sympy"] if name == "dpgen" else [],
+        "imports": [name.replace("-", "_")],
+        # The checker needs no numpy, and the rest of dpgen no sympy.
+        "depends": [],
         "install_dir": "site",
         "package_type": "package",
     }
@@ -85,9 +90,16 @@ def assemble(folder: Path) -> None:
 
     versions = {n: packages[n]["version"] for n in with_dependencies(SELF_HOSTED, packages)}
     folder.mkdir(parents=True)
-    wheels = [*fetch_wheels(versions | {"comm": version("comm")}), layout.SITE / layout.WHEEL]
-    for file in [*wheels, *(source / name for name in RUNTIME)]:
+    for file in [
+        *fetch_wheels(versions | {"comm": version("comm")}),
+        *(w for w in KERNEL_WHEELS.glob("*.whl") if parse_wheel_filename(w.name)[0] in KERNEL),
+        layout.SITE / layout.WHEEL,
+        *(source / name for name in RUNTIME),
+        WORKER / "start.mjs",
+        WORKER / "missing_packages.py",
+    ]:
         shutil.copy(file, folder)
-    for wheel in wheels:
+    bytecode.add_to_archives(folder)
+    for wheel in folder.glob("*.whl"):
         packages[parse_wheel_filename(wheel.name)[0]] = lock_entry(wheel, packages)
     (folder / "pyodide-lock.json").write_text(json.dumps(lock), "utf-8")

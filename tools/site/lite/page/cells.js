@@ -1,0 +1,24 @@
+// Runs, marks and shows a notebook's cells.
+
+export function reveal(notebook, cell) {
+  cell.inputHidden = cell.outputHidden = false;
+  notebook.activeCellIndex = notebook.widgets.indexOf(cell);
+  return notebook.scrollToItem(notebook.activeCellIndex, "start");
+}
+
+// notebook.css needs to know which cells are folded for the reader, and which one stopped a run.
+export function mark(notebook, stopper) {
+  for (const cell of notebook.widgets) {
+    const isFolded = cell.inputHidden && cell.model.getMetadata("tags")?.includes("folded");
+    cell.toggleClass("book-folded", Boolean(isFolded));
+    cell.toggleClass("book-stopper", cell === stopper);
+  }
+}
+
+export async function runAll(commands, notebook) {
+  const running = commands.execute("notebook:run-all-cells");
+  // Running jumps to the last cell, and the reader has yet to read the first.
+  notebook.activeCellIndex = 0;
+  setTimeout(() => notebook.scrollToItem(0, "start"), 500);
+  await running.catch(() => {});
+}

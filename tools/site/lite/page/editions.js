@@ -1,0 +1,67 @@
+// Chooses the copy to open, keeps an unedited one up to date, and resets an edited one on request.
+
+import { showNotice } from "./bar.js";
+import { describe, fetchPublished, ownCopies } from "./copies.js";
+import { addressOf } from "./jupyter.js";
+import { download } from "./saving.js";
+
+const NO_RESET =
+  "Your copy was not reset. The connection or the browser's storage may have failed, or another " +
+  "tab may have changed it. Reload, and try again.";
+
+const nameOf = (path) => path.split("/").at(-1);
+
+// A published path stands for the reader's own copy of that notebook, under whatever name.
+export async function pathToOpen(contents, catalogue, path) {
+  const origin = catalogue.moved[path] ?? path;
+  if (!(origin in catalogue.published)) return path;
+  const own = (await ownCopies(contents, catalogue, origin)).map((copy) => copy.path);
+  return own.includes(path) ? path : (own[0] ?? origin);
+}
+
+// Returns whether it replaced the file. If it cannot, the older edition opens with a notice.
+export async function updateIfUnedited(contents, catalogue, file) {
+  const copy = await describe(file, catalogue);
+  if (copy.isEdited || !copy.isOutdated) return false;
+  const content = await fetchPublished(copy.origin);
+  // While a site is being published, its catalogue may be ahead of its notebooks.
+  if ((await describe({ ...file, content }, catalogue)).isOutdated) return false;
+  await contents.save(file.path, { type: "notebook", format: "json", content });
+  return true;
+}
+
+function offerReset(context, reset) {
+  const dialog = document.getElementById("book-reset-dialog");
+  const button = document.getElementById("book-reset");
+  button.disabled = false;
+  button.onclick = () => {
+    dialog.returnValue = "";
+    dialog.showModal();
+  };
+  document.getElementById("book-download").onclick = () => download(context);
+  dialog.onclose = () => dialog.returnValue === "reset" && reset().catch(() => showNotice(NO_RESET));
+}
+
+// Returns the catalogue's entry for the open notebook, if it has one.
+export async function followEditions(contents, context, catalogue, replace) {
+  const copy = await describe({ path: context.path, content: context.model.toJSON() }, catalogue);
+  if (!copy.origin) return undefined;
+
+  offerReset(context, async () => replace(contents, await fetchPublished(copy.origin)));
+  if (copy.isOutdated) {
+    showNotice(
+      "There is a newer edition of this notebook. Yours is kept as you left it. " +
+        "To get the new one, choose Reset.",
+    );
+  }
+
+  const own = await ownCopies(contents, catalogue, copy.origin);
+  const link = (label, path) => ({ label, href: `${addressOf(path)}&fresh` });
+  const others = own.filter(({ path }) => path !== copy.path);
+  const links = others.map(({ path }) => link(nameOf(path), path));
+  if (links.length) showNotice("You also have:", ...links);
+  if (!own.some(({ path }) => path === copy.origin) && copy.path !== copy.origin) {
+    showNotice(`This is your copy, ${nameOf(copy.path)}.`, link("Open a fresh one", copy.origin));
+  }
+  return catalogue.published[copy.origin];
+}

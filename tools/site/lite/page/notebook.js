@@ -1,0 +1,100 @@
+// What the book adds to JupyterLite's notebook page.
+
+import { RELOAD, showNotice, showStatus } from "./bar.js";
+import { mark, reveal, runAll } from "./cells.js";
+import { fetchCatalogue } from "./copies.js";
+import { followEditions, pathToOpen, updateIfUnedited } from "./editions.js";
+import { addressOf, application, currentDocument } from "./jupyter.js";
+import { noteWhatRuns, startEarly } from "./python.js";
+import { download, guardRenaming, keepSaved } from "./saving.js";
+import { currentStatus } from "./status.js";
+
+const query = new URLSearchParams(location.search);
+const path = query.get("path") ?? "";
+const NO_CATALOGUE = { published: {}, moved: {}, unstamped: {} };
+let panel;
+
+const refreshing = setInterval(() => {
+  const status = currentStatus(panel);
+  showStatus(status);
+  if (panel) mark(panel.content, status.stopper);
+}, 200);
+
+// Jupyter takes a link to the book for a link to one of its own files, and would open it itself.
+function mendLinkToTheBook(event) {
+  const link = event.target.closest?.('.jp-Cell a[href*="/chapters/"]');
+  if (link?.origin !== location.origin || !link.pathname.endsWith(".html")) return;
+  link.href = link.href.replace("/lite/files/chapters/", "/chapters/");
+  link.target = "_blank";
+  if (event.type === "click") event.stopPropagation();
+}
+
+function nameTab(title) {
+  document.querySelector("title").textContent = `${title} — dpgen`;
+  // Jupyter sets it to the app's name again and again.
+  Object.defineProperty(document, "title", { configurable: true, set() {}, get: () => title });
+}
+
+function showMissing() {
+  clearInterval(refreshing);
+  showStatus({
+    kind: "failed",
+    text: `This browser holds no notebook "${path}". It may have been renamed, or saved elsewhere.`,
+    action: { label: "List the notebooks", href: "../tree/index.html" },
+  });
+}
+
+function warnUnsaved() {
+  const action = { label: "Download it", click: () => download(panel.context) };
+  return showNotice("Your latest changes to this notebook are not saved in this browser.", action);
+}
+
+// Returns the file to show, or nothing if this page is giving way to another.
+async function chooseFile(contents, catalogue) {
+  const wanted = query.has("fresh") ? path : await pathToOpen(contents, catalogue, path);
+  if (wanted !== path) return location.replace(addressOf(wanted));
+  const file = await contents.get(path, { content: true }).catch(() => undefined);
+  if (file?.type !== "notebook") return showMissing();
+  const updated = await updateIfUnedited(contents, catalogue, file).catch(() => false);
+  return updated ? location.reload() : file;
+}
+
+async function takeCharge(app) {
+  panel = await currentDocument(app);
+  noteWhatRuns(panel.sessionContext);
+  return keepSaved(panel.context, warnUnsaved);
+}
+
+async function main() {
+  for (const type of ["pointerover", "focusin", "click"]) {
+    addEventListener(type, mendLinkToTheBook, { capture: true });
+  }
+  const fetching = fetchCatalogue().catch(() => {
+    showNotice("The list of editions could not be fetched, so Reset is off.", RELOAD);
+    return NO_CATALOGUE;
+  });
+  const app = await application();
+  const { contents } = app.serviceManager;
+  guardRenaming(contents);
+  // Saving waits for nothing else, so that no other fault can cost the reader's work.
+  const saving = takeCharge(app);
+
+  const catalogue = await fetching;
+  const file = await chooseFile(contents, catalogue);
+  if (!file) return;
+  startEarly(app, file);
+  const replace = await saving;
+  const entry = await followEditions(contents, panel.context, catalogue, replace);
+  nameTab(entry?.title ?? file.name);
+  if (entry) document.getElementById("book-back").href = entry.page;
+
+  // This makes "Run in your browser" one click. An assignment starts out unsolved.
+  if (query.get("run") === "all" && path.startsWith("chapters/")) {
+    await panel.sessionContext.ready;
+    await runAll(app.commands, panel.content);
+    const { stopper } = currentStatus(panel);
+    if (stopper) reveal(panel.content, stopper);
+  }
+}
+
+main();
