@@ -4,7 +4,7 @@ STRICT := --warningiserror --nitpick --keep-going
 # With `stored`, the site shows the outputs in the notebooks' files, and runs nothing.
 OUTPUTS := executed
 
-.PHONY: site serve pdf test-site test-cdn
+.PHONY: site serve pdf test-site test-cdn bench-site
 
 # Every page is written afresh, but a notebook runs again only if it or dpgen has changed.
 site: $(ENV) $(NPM_PACKAGES) assignments
@@ -24,6 +24,10 @@ test-site: $(ENV)
 # The one test that needs the internet.
 test-cdn: $(ENV)
 	$(BIN)/pytest tests/browser/test_cdn.py
+
+# Compares the site, as `make site` left it, with the first release's.
+bench-site: $(ENV)
+	$(BIN)/python -m tools.bench site_start
 
 pdf: $(ENV) assignments
 	$(BIN)/jupyter-book build . --builder pdflatex --path-output _build/pdf $(STRICT)
