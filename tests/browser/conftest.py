@@ -1,17 +1,14 @@
 """Tests of the built site, in Chromium. `make site` builds it and `make test-site` runs these."""
 
 import re
-import shutil
 import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tools.site import layout
+from tools.site.preview import OFFLINE, launch_chromium, serving
 
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 900}},
@@ -26,24 +23,6 @@ def pytest_ignore_collect(config):
     return None if asked else True
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-
-class Server(ThreadingHTTPServer):
-    # JupyterLite asks for its scripts by the dozen.
-    request_queue_size = 128
-
-
-@contextmanager
-def serving(folder):
-    with Server(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
 @pytest.fixture(scope="session")
 def built():
     if not (layout.LITE / "index.html").exists():
@@ -52,37 +31,61 @@ def built():
 
 
 @pytest.fixture(scope="session")
-def site(built, tmp_path_factory):
-    """The site's address. It is under a sub-path, as on GitHub Pages."""
-    root = tmp_path_factory.mktemp("server")
-    (root / "project").symlink_to(built)
-    with serving(root) as address:
-        yield f"{address}project/"
+def server(built):
+    with serving(built) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def site(server):
+    return server.address
+
+
+@pytest.fixture
+def replaced(server):
+    """By the end of its path, what the server sends in place of a file during this test."""
+    yield server.replaced
+    server.replaced.clear()
+
+
+@pytest.fixture
+def stall(replaced):
+    """Make the server leave the requests for a file unanswered, until the returned event is set."""
+    released = threading.Event()
+
+    def hold(file):
+        content = (layout.LITE / file).read_bytes()
+        replaced[file] = lambda: released.wait() and content
+        return released
+
+    yield hold
+    released.set()
+
+
+@pytest.fixture
+def no_python(stall):
+    """For tests that run no cell: starting Python would only take their time."""
+    stall("static/pyodide/start.mjs")
 
 
 @pytest.fixture
 def other_site(tmp_path):
     """A second loopback server, to stand for the world outside."""
     (tmp_path / "index.html").write_text("reached")
-    with serving(tmp_path) as address:
-        yield address
+    with serving(tmp_path) as running:
+        yield running.address
 
 
 @pytest.fixture(scope="session")
 def launch():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.fail("The site's tests need Chromium on PATH", pytrace=False)
-    # An emulated graphics card would take the processor from the Python in the page.
-    no_gpu = ["--disable-gpu", "--disable-software-rasterizer"]
     with sync_playwright() as driver:
-        yield lambda *flags: driver.chromium.launch(executable_path=program, args=[*flags, *no_gpu])
+        yield lambda *flags: launch_chromium(driver, *flags)
 
 
 @pytest.fixture(scope="session")
 def chromium(launch):
     # Should a request slip past the route below, it still finds no host.
-    with launch("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1") as browser:
+    with launch(OFFLINE) as browser:
         yield browser
 
 
@@ -107,6 +110,10 @@ def visit(chromium, site, faults):
         if response.status >= 400:
             faults.append(f"{response.status}: {response.url}")
 
+    def note_failed_plugin(message):
+        if "failed to activate" in message.text:
+            faults.append(message.text)
+
     def open_page(path, screen="desktop", **options):
         context = chromium.new_context(**SCREENS[screen], **options)
         contexts.append(context)
@@ -114,6 +121,7 @@ def visit(chromium, site, faults):
         context.route(outside, block)
         context.on("response", note_missing)
         context.on("weberror", lambda event: faults.append(f"script error: {event.error}"))
+        context.on("console", note_failed_plugin)
         page = context.new_page()
         page.goto(site + path)
         return page

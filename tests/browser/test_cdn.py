@@ -1,7 +1,7 @@
 """A numeric chapter and an assignment, with the packages from Pyodide's CDN. Needs the internet."""
 
 import pytest
-from lite import CELLS, PATIENCE, errors, outputs, run_from_the_book, solutions
+from lite import CELLS, errors, opened, outputs, run_from_the_book, solutions, status
 
 pytestmark = pytest.mark.timeout(600)
 CHAPTER, ASSIGNMENT = "0_certify_in_five_minutes", "a2_lemma_2"
@@ -22,9 +22,8 @@ def test_a_numeric_chapter_runs_and_draws(page, site):
 
 def test_right_answers_pass_an_assignments_self_checks(page, site):
     page.goto(f"{site}chapters/assignments.html")
-    page.locator(".launch").get_by_role("link", name=ASSIGNMENT).click()
-    opened = "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.isReady"
-    page.wait_for_function(opened, polling=500, timeout=PATIENCE)
+    page.locator(".launch").get_by_role("link", name="Assignment 2").click()
+    assert status(opened(page), "ready|failed") == "Python is ready."
     answer_and_run = """async (answers) => {
         const panel = jupyterapp.shell.currentWidget;
         await panel.context.ready;

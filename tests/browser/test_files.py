@@ -3,6 +3,7 @@
 import ast
 import json
 import pkgutil
+import re
 import sys
 from functools import cache
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -84,6 +85,21 @@ def test_jupyterlite_holds_the_chapters_and_the_student_assignments(built):
     assert held - set(moved.notebooks()) == chapters | {f"assignments/{n}" for n in assignments}
     links = parsed(built / "chapters" / "assignments.html").select(".launch a")
     assert [link["href"].rpartition("/")[2] for link in links] == sorted(assignments)
+    assert links[0].text == "Assignment 1: Privacy and Lemma 1"
+
+
+def test_every_link_in_jupyterlites_notebooks_leads_to_its_place_in_the_book(built):
+    page = built / "lite" / "notebooks" / "index.html"
+    text = "".join(path.read_text("utf-8") for path in built.glob("lite/files/*/*.ipynb"))
+    addresses = set(re.findall(r"\]\((\.\./[^)]+)\)", text))
+    assert "../../chapters/1_3_notation.html#standing-hypotheses" in addresses
+    assert [address for address in addresses if not leads_somewhere(address, page, built)] == []
+
+
+def test_only_the_notebooks_that_need_the_cdn_ask_it_for_anything(built):
+    imports = {n.name: set(imported_by(n)) for n in built.glob("lite/files/chapters/*.ipynb")}
+    offline = {n.name for n in NOTEBOOKS if "numpy" not in imports[n.name]}
+    assert offline == {"checker.ipynb", *(n.name for n in CHAPTERS.glob("*_derivation.ipynb"))}
 
 
 def imported_by(notebook):

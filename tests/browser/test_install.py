@@ -2,18 +2,23 @@
 
 import io
 import os
+import re
 import subprocess
 import venv
 import zipfile
 from urllib.request import urlopen
 
+import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from lite import solutions
+from nbconvert.filters.markdown import markdown2html_mistune
 from playwright.sync_api import expect
 
 from tools import CHAPTERS, ROOT
 from tools.cells import code_cells
 from tools.site import layout
+from tools.site.standalone import CHECKS, SOLUTION
 
 QUICK_START = "0_certify_in_five_minutes"
 EVERYTHING = "[proof,plots,estimators,diamonds]"
@@ -65,15 +70,50 @@ def test_the_wheel_holds_the_library_and_nothing_else(visit):
     assert held == modules | {"dpgen/py.typed"}
 
 
+def unlabelled(code):
+    return code.removeprefix(f"{SOLUTION}\n").removeprefix(f"{CHECKS}\n")
+
+
 def test_the_zip_holds_each_chapter_with_its_outputs_and_nothing_else(visit):
     archive, sources = downloaded(visit, ".zip"), sorted(CHAPTERS.glob("*.ipynb"))
     assert archive.namelist() == [f"dpgen-chapters/{source.name}" for source in sources]
     for name, source in zip(archive.namelist(), sources, strict=True):
         got, wanted = code_cells(archive.read(name)), code_cells(source.read_bytes())
-        assert [(c["source"], c["outputs"]) for c in got] == [
+        assert [(unlabelled(c["source"]), c["outputs"]) for c in got] == [
             (c["source"], c["outputs"]) for c in wanted
         ]
-        assert b"{install}" not in archive.read(name)
+        assert archive.read(name) == (layout.SITE / layout.download_path(source)).read_bytes()
+
+
+def in_plain_jupyter(notebook):
+    """Its prose, as nbconvert shows it. Like Jupyter with no extension, that knows no MyST."""
+    cells = nbformat.read(notebook, as_version=4).cells
+    pieces = [markdown2html_mistune(c.source) for c in cells if c.cell_type == "markdown"]
+    return BeautifulSoup("".join(pieces), "html.parser")
+
+
+def raw_markup(prose):
+    return re.findall(
+        r":::|\{(?:prf|cite|ref|func|class)\b|^:\w+:|^\(\S+\)=|\*\*\w", prose.text, re.M
+    )
+
+
+def test_no_download_shows_raw_markup_in_plain_jupyter(built):
+    assert raw_markup(in_plain_jupyter(CHAPTERS / "2_2_hoeffding.ipynb"))
+    downloads = [*built.glob("_sources/chapters/*.ipynb"), *built.glob("_downloads/*/*.ipynb")]
+    assert len(downloads) > 40
+    assert [path.name for path in downloads if raw_markup(in_plain_jupyter(path))] == []
+
+
+def test_the_download_link_gives_the_notebook_with_its_boxes(visit):
+    page = visit("chapters/2_2_hoeffding.html", "phone")
+    expect(page.get_by_role("link", name="Run in your browser")).to_be_in_viewport()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download notebook").tap()
+    assert download.value.suggested_filename == "2_2_hoeffding.ipynb"
+    prose = in_plain_jupyter(download.value.path())
+    assert "Lemma 2 of the paper" in [title.text for title in prose.select(".alert strong")]
+    assert prose.select_one("details > summary").text == "Solution"
 
 
 @pytest.mark.slow

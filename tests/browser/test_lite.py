@@ -1,13 +1,30 @@
-"""The derivations, run in JupyterLite with no request outside the site."""
+"""Running a notebook in JupyterLite, with no request outside the site."""
 
 import pytest
-from lite import CELLS, errors, outputs, run_from_the_book
+from lite import (
+    CELLS,
+    NOTEBOOK,
+    OPEN,
+    cell_with,
+    command,
+    edit,
+    errors,
+    expect_status,
+    opened,
+    outputs,
+    run_code,
+    run_from_the_book,
+    status,
+    wait_until_saved,
+)
 from playwright.sync_api import expect
 
 from tools.derivations import PAGES, proofs
+from tools.site.standalone import SOLUTION
 
-# Starting Python is slow, so one run of this derivation serves both purposes.
+# Starting Python is slow, so one run of this derivation serves several purposes.
 EDITED = "3_1_cdp_is_private"
+TRUE, FALSE = "2 * gamma / n, ", "gamma / n, "
 
 
 def require_every_proof(page, name):
@@ -23,22 +40,103 @@ def test_a_derivation_runs_to_its_end_in_one_click(visit, name):
     require_every_proof(run_from_the_book(visit(f"chapters/{name}_derivation.html")), name)
 
 
-def test_a_derivation_that_ran_is_refused_once_edited_to_be_false(visit):
+@pytest.mark.slow
+def test_the_checkers_page_runs_to_its_end_without_the_cdn(visit):
+    page = run_from_the_book(visit("chapters/checker.html"))
+    assert all(cell["execution_count"] for cell in page.evaluate(CELLS))
+
+
+def test_a_derivation_that_ran_is_refused_once_edited_to_be_false(visit, server):
+    server.files_sent.clear()
     page = run_from_the_book(visit(f"chapters/{EDITED}_derivation.html"))
     require_every_proof(page, EDITED)
-    edit_and_run = """async () => {
-        const notebook = jupyterapp.shell.currentWidget.content;
-        const models = notebook.widgets.map((cell) => cell.model.sharedModel);
-        const index = models.findIndex((model) => model.source.includes("2 * gamma / n, "));
-        models[index].source = models[index].source.replace("2 * gamma / n, ", "gamma / n, ");
-        notebook.activeCellIndex = index;
-        await jupyterapp.commands.execute("notebook:run-cell");
-    }"""
-    page.evaluate(edit_and_run)
+    assert not [file for file in server.files_sent if "jedi" in file.name]
+
+    edit(page, TRUE, FALSE)
+    expect_status(page, "Python is ready.")
+    command(page, "notebook:run-cell")
+    assert status(page).startswith("The run stopped at code cell")
     (error,) = errors(page)
     assert "not proved: line 4: it is false" in error
     assert "counterexample" in error
-    message = page.locator(".dp-is-refused", has_text="line 4")
+
+    page.evaluate(f"{NOTEBOOK}.scrollToItem(0, 'start')")
+    page.get_by_role("button", name="Show the cell").click()
+    expect(page.locator(".book-stopper")).to_be_in_viewport()
+    message = page.locator(".book-stopper .dp-is-refused", has_text="line 4")
     expect(message.locator("mjx-container").first).to_be_visible()
     expect(message).to_contain_text("counterexample")
     assert "Traceback" not in page.locator(".jp-Notebook").inner_text()
+
+    loaders = "[type(m.__loader__).__name__ for m in (sp, __import__('IPython'))], sp.__file__[-4:]"
+    (result,) = run_code(page, loaders)
+    assert result["data"]["text/plain"] == "(['zipimporter', 'SourcelessFileLoader'], '.pyc')"
+
+
+@pytest.mark.slow
+def test_a_run_that_stops_by_itself_shows_the_cell_and_an_old_run_is_not_reported(visit):
+    page = run_from_the_book(visit(f"chapters/{EDITED}_derivation.html"))
+    wait_until_saved(page)
+    page.goto(page.url.removesuffix("&run=all"))
+    assert status(opened(page), "ready|done|failed") == "Python is ready."
+    assert outputs(page)
+
+    edit(page, TRUE, FALSE)
+    wait_until_saved(page)
+    page.goto(f"{page.url}&run=all")
+    assert status(page).startswith("The run stopped at code cell")
+    expect(page.locator(".book-stopper")).to_be_in_viewport()
+
+
+@pytest.mark.slow
+def test_a_solution_shows_neither_code_nor_output_until_it_is_unfolded(visit):
+    page = run_from_the_book(visit("chapters/checker.html"))
+    folded = [c for c in page.evaluate(CELLS) if c["source"].startswith(SOLUTION) and c["outputs"]]
+    cell = cell_with(page, folded[0]["source"])
+    expect(cell).to_have_text(SOLUTION, use_inner_text=True)
+    cell.get_by_text(SOLUTION).first.click()
+    expect(cell.locator(".jp-OutputArea-output").first).to_be_visible()
+    expect(cell.locator(".cm-line").nth(1)).to_be_visible()
+
+
+@pytest.mark.slow
+def test_jupyter_still_completes_explains_restarts_and_reaches_the_readers_files(visit):
+    page = run_from_the_book(visit(f"chapters/{EDITED}_derivation.html"))
+    ask = """async (code) => (await jupyterapp.shell.currentWidget.sessionContext.session.kernel
+        .requestComplete({code, cursor_pos: code.length})).content.matches"""
+    assert [match.split(".")[-1] for match in page.evaluate(ask, "sp.init_pri")] == [
+        "init_printing"
+    ]
+
+    (source,) = run_code(page, "import inspect; print(inspect.getsource(prove))")
+    assert "def prove(" in source["text"]
+    (error,) = run_code(page, "sp.Matrix([[0]]).inv()")
+    assert "NonInvertibleMatrixError" in error["traceback"][-1]
+    assert run_code(page, "import sympy.stats, sympy.physics.units") == []
+    assert run_code(page, "with open('note.txt', 'w') as file: file.write('kept')") == []
+    read = "jupyterapp.serviceManager.contents.get('chapters/note.txt', {content: true})"
+    assert page.evaluate(read)["size"] == len("kept")
+
+    edit(page, "One weight", "A single weight")
+    command(page, "notebook:run-cell")
+    expect(page.get_by_role("heading", name="A single weight")).to_be_attached()
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect_status(page, "Python is ready.")
+    assert "NameError" in run_code(page, "sp")[0]["ename"]
+    assert run_code(page, "from dpgen import proof") == []
+
+
+@pytest.mark.usefixtures("no_python")
+def test_on_a_phone_a_notebook_has_its_title_and_leads_back_to_the_book(visit, site):
+    page = opened(visit(f"{OPEN}chapters/0_certify_in_five_minutes.ipynb", "phone"))
+    assert page.locator("title").first.text_content() == "Certify a model in five minutes — dpgen"
+    icons = page.locator("link[rel=icon]").evaluate_all("(links) => links.map((l) => l.href)")
+    assert set(icons) == {f"{site}_static/favicon.svg"}
+    assert page.evaluate("document.body.scrollWidth <= innerWidth")
+
+    with page.expect_popup() as popup:
+        cell_with(page, "1_3_notation.html").locator("a[href*='1_3_notation']").first.tap()
+    expect(popup.value).to_have_url(f"{site}chapters/1_3_notation.html#standing-hypotheses")
+    page.get_by_role("link", name="Back to the book").tap()
+    expect(page).to_have_url(f"{site}chapters/0_certify_in_five_minutes.html")

@@ -1,13 +1,11 @@
-"""Addresses that were published still work, and so do the copies that readers kept under them."""
+"""Addresses that were published still work."""
 
 from pathlib import Path
 
 import pytest
+from lite import OPEN, open_path, opened
 from playwright.sync_api import expect
 from published import RELEASED
-
-FORMER = "chapters/5_1_sharpest_bound_derivation.ipynb"
-PAGE = "chapters/beyond_sharpest_bound_derivation.html"
 
 
 def test_every_published_address_has_a_file(built):
@@ -25,15 +23,8 @@ def test_a_former_address_leads_to_the_same_place_on_the_moved_page(visit, site)
 
 
 @pytest.mark.slow
-def test_a_copy_kept_under_a_former_name_opens_from_the_moved_page(visit, site):
-    page = visit(f"lite/notebooks/index.html?path={FORMER}")
-    expect(page.locator(".jp-Notebook")).to_contain_text("This chapter has moved", timeout=60_000)
-    keep = """(path) => jupyterapp.serviceManager.contents.save(path, {
-        type: "notebook", format: "json",
-        content: {nbformat: 4, nbformat_minor: 5, metadata: {}, cells: [
-            {id: "mine", cell_type: "markdown", metadata: {}, source: "My own notes"}]},
-    })"""
-    page.evaluate(keep, FORMER)
-    page.goto(f"{site}{PAGE}")
-    page.get_by_role("link", name="open your copy").click()
-    expect(page.locator(".jp-Notebook")).to_contain_text("My own notes", timeout=60_000)
+@pytest.mark.usefixtures("no_python")
+@pytest.mark.parametrize("app", [OPEN, "lite/lab/index.html?path="])
+def test_a_former_address_in_jupyterlite_opens_the_moved_notebook(visit, app):
+    page = opened(visit(f"{app}chapters/5_2_which_method.ipynb"))
+    assert open_path(page) == "chapters/beyond_which_method.ipynb"

@@ -1,0 +1,157 @@
+"""A reader's work in JupyterLite survives a reload, a renaming and a second tab."""
+
+import pytest
+from lite import (
+    NOTEBOOK,
+    OPEN,
+    cell_with,
+    edit,
+    open_path,
+    opened,
+    reset,
+    sources,
+    sources_in,
+    wait_until_saved,
+)
+from playwright.sync_api import expect
+
+from tools.site import layout
+
+pytestmark = pytest.mark.usefixtures("no_python")
+ASSIGNMENT = "assignments/a1_privacy.ipynb"
+BLANK, ANSWER = "# YOUR CODE HERE", "my_own_answer"
+
+
+def has_answer(page):
+    return any(ANSWER in source for source in sources(page))
+
+
+def rename(page, name):
+    page.locator("#jp-title").click()
+    page.locator(".jp-Dialog input").fill(name)
+    page.locator(".jp-Dialog").get_by_role("button", name="Rename").click()
+
+
+def prompts_on_reload(page):
+    prompts = []
+    page.on("dialog", lambda dialog: (prompts.append(dialog.type), dialog.accept()))
+    page.reload()
+    return prompts
+
+
+def test_an_answer_is_kept_through_a_renaming_until_the_reader_resets_it(visit, site):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    cell_with(page, BLANK).locator(".cm-line").last.click()
+    page.keyboard.type(ANSWER)
+    wait_until_saved(page)
+    rename(page, "a1 Zoë & co.ipynb")
+    expect(page.locator("#jp-title")).to_have_text("a1 Zoë & co")
+    assert prompts_on_reload(page) == []
+    assert has_answer(opened(page))
+
+    page.get_by_role("link", name="Back to the book").click()
+    page.get_by_role("link", name="Assignment 1").click()
+    assert open_path(opened(page)) == "assignments/a1 Zoë & co.ipynb"
+    assert has_answer(page)
+
+    page.get_by_role("button", name="Reset…").click()
+    page.get_by_role("button", name="Cancel").click()
+    assert has_answer(page)
+    page.get_by_role("button", name="Reset…").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download my copy").click()
+    assert download.value.suggested_filename == "a1 Zoë & co.ipynb"
+    assert sources_in(download.value.path()) == sources(page)
+    assert sources(reset(page)) == sources_in(layout.LITE / "files" / ASSIGNMENT)
+
+
+@pytest.mark.slow
+def test_steady_typing_does_not_put_saving_off(visit):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    keystrokes_until_saved = f"""async () => {{
+        let saved = false, typed = 0;
+        jupyterapp.serviceManager.contents.fileChanged.connect(() => (saved = true));
+        for (; !saved && typed < 50; typed++) {{
+            {NOTEBOOK}.widgets[1].model.sharedModel.source += "x";
+            await new Promise((resolve) => setTimeout(resolve, 200));
+        }}
+        return typed;
+    }}"""
+    assert page.evaluate(keystrokes_until_saved) <= 10
+
+
+@pytest.mark.slow
+def test_work_that_could_not_be_saved_is_reported_and_leaving_asks_first(visit):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    page.evaluate("""() => {
+        window.put = IDBObjectStore.prototype.put;
+        IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
+    }""")
+    edit(page, BLANK, ANSWER)
+    page.locator(".jp-Dialog").get_by_role("button", name="Close").click()
+    expect(page.locator("#book-notices")).to_contain_text("not saved in this browser")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download it").click()
+    assert sources_in(download.value.path()) == sources(page)
+
+    page.on("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog") as prompt:
+        page.close(run_before_unload=True)
+    assert prompt.value.type == "beforeunload"
+
+    page.evaluate("() => { IDBObjectStore.prototype.put = window.put; }")
+    edit(page, ANSWER, f"{ANSWER} again")
+    wait_until_saved(page)
+    expect(page.locator("#book-notices")).to_be_empty()
+
+
+@pytest.mark.slow
+def test_renaming_over_another_copy_is_refused(visit):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    edit(page, BLANK, ANSWER)
+    rename(page, "mine.ipynb")
+    expect(page.locator("#jp-title")).to_have_text("mine")
+    wait_until_saved(page)
+    opened(page.reload() and page).get_by_role("link", name="Open a fresh one").click()
+    page.wait_for_url("**a1_privacy**")
+    assert not has_answer(opened(page))
+    rename(page, "mine.ipynb")
+    expect(page.locator(".jp-Dialog")).to_contain_text("exists already")
+    page.locator(".jp-Dialog").get_by_role("button", name="Close").click()
+    page.get_by_role("link", name="mine.ipynb").click()
+    page.wait_for_url("**mine**")
+    assert has_answer(opened(page))
+
+
+@pytest.mark.slow
+def test_a_second_tab_undoes_neither_an_answer_nor_a_reset(visit):
+    first = opened(visit(OPEN + ASSIGNMENT))
+    second = first.context.new_page()
+    second.goto(first.url)
+    opened(second)
+    edit(first, BLANK, ANSWER)
+    wait_until_saved(first)
+    edit(second, BLANK, "another answer")
+    expect(second.locator(".jp-Dialog")).to_contain_text("has changed")
+    second.locator(".jp-Dialog").get_by_role("button", name="Cancel").click()
+    expect(second.locator("#book-notices")).to_contain_text("not saved")
+    assert has_answer(opened(first.reload() and first))
+
+    first.get_by_role("button", name="Reset…").click()
+    reset(first).wait_for_timeout(3000)
+    second.close()
+    assert not has_answer(opened(first.reload() and first))
+
+
+@pytest.mark.slow
+def test_a_text_file_is_saved_as_it_is_edited_too(visit, site):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    page.evaluate(
+        "jupyterapp.serviceManager.contents.save('a.txt', {format: 'text', content: 'a'})"
+    )
+    page.goto(f"{site}lite/edit/index.html?path=a.txt")
+    page.locator(".cm-line").click()
+    page.keyboard.type(ANSWER)
+    wait_until_saved(page)
+    page.reload()
+    expect(page.locator(".cm-line")).to_have_text(f"a{ANSWER}", timeout=60_000)
