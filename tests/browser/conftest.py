@@ -120,7 +120,7 @@ def visit(chromium, site, faults):
         outside = re.compile(f"^(?!{re.escape(site)})(http|ws)")
         context.route(outside, block)
         context.on("response", note_missing)
-        context.on("weberror", lambda event: faults.append(f"script error: {event.error}"))
+        context.on("weberror", lambda event: faults.append(f"script error: {event.error.stack}"))
         context.on("console", note_failed_plugin)
         page = context.new_page()
         page.goto(site + path)

@@ -1,6 +1,10 @@
 """A reader's work in JupyterLite survives a reload, a renaming and a second tab."""
 
+import subprocess
+import sys
+
 import pytest
+from coursework import table
 from lite import (
     NOTEBOOK,
     OPEN,
@@ -9,12 +13,14 @@ from lite import (
     open_path,
     opened,
     reset,
+    solutions,
     sources,
     sources_in,
     wait_until_saved,
 )
 from playwright.sync_api import expect
 
+from tools import ROOT
 from tools.site import layout
 
 pytestmark = pytest.mark.usefixtures("no_python")
@@ -66,6 +72,37 @@ def test_an_answer_is_kept_through_a_renaming_until_the_reader_resets_it(visit, 
 
 
 @pytest.mark.slow
+def test_a_copy_handed_in_from_the_browser_gets_its_marks_under_its_name(visit, tmp_path):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    answer = f"""(answers) => {{
+        for (const cell of {NOTEBOOK}.model.cells) {{
+            if (cell.id in answers) cell.sharedModel.source = answers[cell.id];
+        }}
+    }}"""
+    page.evaluate(answer, solutions("a1_privacy"))
+    rename(page, "Zoe_a1_privacy.ipynb")
+    expect(page.locator("#jp-title")).to_have_text("Zoe_a1_privacy")
+    page.get_by_role("menuitem", name="File").click()
+    with page.expect_download() as download:
+        page.get_by_role("menuitem", name="Download").click()
+    download.value.save_as(tmp_path / "in" / download.value.suggested_filename)
+    grade = [
+        "-m",
+        "tools.course",
+        "grade",
+        tmp_path / "in",
+        "--seed",
+        "1",
+        "--out",
+        tmp_path / "out",
+    ]
+    subprocess.run([sys.executable, *grade], cwd=ROOT, check=True)
+    rows = [row for row in table(tmp_path / "out" / "questions.csv") if row["score"]]
+    assert {row["student"] for row in rows} == {"Zoe"}
+    assert sum(float(row["score"]) for row in rows) == 80
+
+
+@pytest.mark.slow
 def test_steady_typing_does_not_put_saving_off(visit):
     page = opened(visit(OPEN + ASSIGNMENT))
     keystrokes_until_saved = f"""async () => {{
@@ -83,6 +120,8 @@ def test_steady_typing_does_not_put_saving_off(visit):
 @pytest.mark.slow
 def test_work_that_could_not_be_saved_is_reported_and_leaving_asks_first(visit):
     page = opened(visit(OPEN + ASSIGNMENT))
+    edit(page, BLANK, f"{BLANK} first")
+    wait_until_saved(page)
     page.evaluate("""() => {
         window.put = IDBObjectStore.prototype.put;
         IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
@@ -103,6 +142,25 @@ def test_work_that_could_not_be_saved_is_reported_and_leaving_asks_first(visit):
     edit(page, ANSWER, f"{ANSWER} again")
     wait_until_saved(page)
     expect(page.locator("#book-notices")).to_be_empty()
+
+
+@pytest.mark.slow
+def test_a_renaming_just_after_an_edit_takes_the_edit_along(visit):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    edit_and_rename = f"""async () => {{
+        const {{ contents }} = jupyterapp.serviceManager;
+        const {{ context }} = jupyterapp.shell.currentWidget;
+        const stored = [];
+        // The second time, hiding the tab has just begun a save.
+        for (const word of ["one", "two"]) {{
+            {NOTEBOOK}.widgets[1].model.sharedModel.source = word;
+            if (word === "two") document.dispatchEvent(new Event("visibilitychange"));
+            await context.rename(`${{word}}.ipynb`);
+            stored.push((await contents.get(context.path, {{content: true}})).content.cells[1].source);
+        }}
+        return stored;
+    }}"""
+    assert page.evaluate(edit_and_rename) == ["one", "two"]
 
 
 @pytest.mark.slow
@@ -128,7 +186,9 @@ def test_a_second_tab_undoes_neither_an_answer_nor_a_reset(visit):
     first = opened(visit(OPEN + ASSIGNMENT))
     second = first.context.new_page()
     second.goto(first.url)
-    opened(second)
+    # Like running, adding a tag changes the stored copy but nothing that the reader wrote.
+    opened(second).evaluate(f"{NOTEBOOK}.widgets[1].model.setMetadata('tags', ['mine'])")
+    wait_until_saved(second)
     edit(first, BLANK, ANSWER)
     wait_until_saved(first)
     edit(second, BLANK, "another answer")

@@ -1,4 +1,4 @@
-// Runs, marks and shows a notebook's cells.
+// Runs, marks and shows a notebook's cells, and mends their links.
 
 export function reveal(notebook, cell) {
   cell.inputHidden = cell.outputHidden = false;
@@ -21,4 +21,13 @@ export async function runAll(commands, notebook) {
   notebook.activeCellIndex = 0;
   setTimeout(() => notebook.scrollToItem(0, "start"), 500);
   await running.catch(() => {});
+}
+
+// Jupyter takes a link to the book for a link to one of its own files, and would open it itself.
+export function mendLinkToTheBook(event) {
+  const link = event.target.closest?.('.jp-Cell a[href*="/chapters/"]');
+  if (link?.origin !== location.origin || !link.pathname.endsWith(".html")) return;
+  link.href = link.href.replace("/lite/files/chapters/", "/chapters/");
+  link.target = "_blank";
+  if (event.type === "click") event.stopPropagation();
 }

@@ -1,6 +1,6 @@
 // Works out which published notebook each stored copy came from, and whether it has been edited.
 
-import { isStored } from "./saving.js";
+import { isStored, sourceOf } from "./jupyter.js";
 
 // A cached file might be of the edition before.
 async function fetchJson(path) {
@@ -11,8 +11,6 @@ async function fetchJson(path) {
 
 export const fetchCatalogue = () => fetchJson("catalogue.json");
 export const fetchPublished = (path) => fetchJson(`../files/${path}`);
-
-const sourceOf = (cell) => [cell.source].flat().join("");
 
 // As in contents.py. Over plain HTTP there is no digest, and every copy counts as edited.
 async function digest(notebook) {

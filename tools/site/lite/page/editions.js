@@ -2,8 +2,8 @@
 
 import { showNotice } from "./bar.js";
 import { describe, fetchPublished, ownCopies } from "./copies.js";
+import { download } from "./download.js";
 import { addressOf } from "./jupyter.js";
-import { download } from "./saving.js";
 
 const NO_RESET =
   "Your copy was not reset. The connection or the browser's storage may have failed, or another " +
@@ -39,7 +39,9 @@ function offerReset(context, reset) {
     dialog.showModal();
   };
   document.getElementById("book-download").onclick = () => download(context);
-  dialog.onclose = () => dialog.returnValue === "reset" && reset().catch(() => showNotice(NO_RESET));
+  dialog.onclose = () => {
+    if (dialog.returnValue === "reset") reset().catch(() => showNotice(NO_RESET));
+  };
 }
 
 // Returns the catalogue's entry for the open notebook, if it has one.
@@ -47,7 +49,7 @@ export async function followEditions(contents, context, catalogue, replace) {
   const copy = await describe({ path: context.path, content: context.model.toJSON() }, catalogue);
   if (!copy.origin) return undefined;
 
-  offerReset(context, async () => replace(contents, await fetchPublished(copy.origin)));
+  offerReset(context, async () => replace(await fetchPublished(copy.origin)));
   if (copy.isOutdated) {
     showNotice(
       "There is a newer edition of this notebook. Yours is kept as you left it. " +

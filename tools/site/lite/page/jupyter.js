@@ -1,5 +1,6 @@
-// Waits for the parts of JupyterLite, which announces none of them to a plain script.
+// What a plain script must know in order to work with JupyterLite.
 
+// JupyterLite announces none of its parts.
 async function until(find) {
   while (!find()) await new Promise((resolve) => setTimeout(resolve, 20));
   return find();
@@ -23,3 +24,9 @@ export function addressOf(path) {
   address.searchParams.delete("fresh");
   return address;
 }
+
+// In a folder's listing, only the files that this browser holds come with their content.
+export const isStored = (file) => file.content !== null;
+
+// A notebook's JSON may have it as one string or as lines.
+export const sourceOf = (cell) => [cell.source].flat().join("");

@@ -1,12 +1,14 @@
 // What the book adds to JupyterLite's notebook page.
 
 import { RELOAD, showNotice, showStatus } from "./bar.js";
-import { mark, reveal, runAll } from "./cells.js";
+import { mark, mendLinkToTheBook, reveal, runAll } from "./cells.js";
 import { fetchCatalogue } from "./copies.js";
+import { download, replaceDownloadCommand } from "./download.js";
 import { followEditions, pathToOpen, updateIfUnedited } from "./editions.js";
 import { addressOf, application, currentDocument } from "./jupyter.js";
 import { noteWhatRuns, startEarly } from "./python.js";
-import { download, guardRenaming, keepSaved } from "./saving.js";
+import { followRenaming, guardRenaming } from "./renaming.js";
+import { keepSaved } from "./saving.js";
 import { currentStatus } from "./status.js";
 
 const query = new URLSearchParams(location.search);
@@ -17,17 +19,8 @@ let panel;
 const refreshing = setInterval(() => {
   const status = currentStatus(panel);
   showStatus(status);
-  if (panel) mark(panel.content, status.stopper);
+  if (panel && !panel.isDisposed) mark(panel.content, status.stopper);
 }, 200);
-
-// Jupyter takes a link to the book for a link to one of its own files, and would open it itself.
-function mendLinkToTheBook(event) {
-  const link = event.target.closest?.('.jp-Cell a[href*="/chapters/"]');
-  if (link?.origin !== location.origin || !link.pathname.endsWith(".html")) return;
-  link.href = link.href.replace("/lite/files/chapters/", "/chapters/");
-  link.target = "_blank";
-  if (event.type === "click") event.stopPropagation();
-}
 
 function nameTab(title) {
   document.querySelector("title").textContent = `${title} — dpgen`;
@@ -62,7 +55,9 @@ async function chooseFile(contents, catalogue) {
 async function takeCharge(app) {
   panel = await currentDocument(app);
   noteWhatRuns(panel.sessionContext);
-  return keepSaved(panel.context, warnUnsaved);
+  followRenaming(panel.context);
+  replaceDownloadCommand(app.commands, panel.context);
+  return keepSaved(app.serviceManager.contents, panel.context, warnUnsaved);
 }
 
 async function main() {

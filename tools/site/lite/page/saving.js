@@ -1,23 +1,41 @@
 // Keeps the stored copy up with the one on the screen.
 
-import { addressOf } from "./jupyter.js";
+import { sourceOf } from "./jupyter.js";
 
 const DELAY_MS = 700;
 
+// What a reader can have written in a notebook or a text file. Outputs can be had again.
+const writing = (content) => JSON.stringify(content.cells?.map(sourceOf) ?? content);
+
 // Returns a function that replaces the document. `warn` shows a warning, and returns its undoing.
-export function keepSaved(context, warn = () => {}) {
-  let timer, withdrawWarning;
+export function keepSaved(contents, context, warn = () => {}) {
+  const { model } = context;
+  const onScreen = () => writing(model.cells ? model.toJSON() : model.toString());
+  const usualMargin = context.lastModifiedCheckMargin;
+  let lastSaved = onScreen();
   let queue = Promise.resolve();
-  let isOver = false;
+  let timer, withdrawWarning, isReplaced;
+
+  async function anotherTabHasEdited() {
+    const { content } = await contents.get(context.path, { content: true });
+    return ![lastSaved, onScreen()].includes(writing(content));
+  }
 
   async function saveIfChanged() {
-    if (isOver || !context.model.dirty) return;
+    if (isReplaced || !model.dirty) return;
     try {
+      // Jupyter asks before it overwrites any newer file, even if that tab only ran the cells.
+      const mustAsk = await anotherTabHasEdited().catch(() => true);
+      context.lastModifiedCheckMargin = mustAsk ? usualMargin : Infinity;
+      const saving = onScreen();
       await context.save();
+      lastSaved = saving;
       withdrawWarning?.();
       withdrawWarning = undefined;
     } catch {
       withdrawWarning ??= warn();
+    } finally {
+      context.lastModifiedCheckMargin = usualMargin;
     }
   }
 
@@ -28,53 +46,33 @@ export function keepSaved(context, warn = () => {}) {
     return (queue = queue.then(saveIfChanged));
   }
 
+  // A renaming copies the stored file, so it must not overlap a save.
+  const rename = contents.rename.bind(contents);
+  contents.rename = (from, to) => {
+    const renaming = save().then(() => rename(from, to));
+    queue = renaming.catch(() => {});
+    return renaming;
+  };
+
   // Counted from the first unsaved change, so that steady typing cannot put it off.
   const saveSoon = () => (timer ??= setTimeout(save, DELAY_MS));
-  context.model.contentChanged.connect(saveSoon);
-  context.model.stateChanged.connect(saveSoon);
+  model.contentChanged.connect(saveSoon);
+  model.stateChanged.connect(saveSoon);
   // A phone may close a hidden tab without asking.
   document.addEventListener("visibilitychange", save);
 
-  const followRenaming = () => history.replaceState(null, "", addressOf(context.path));
-  context.pathChanged.connect(followRenaming);
-  // After a renaming, Jupyter goes to an address that only a Jupyter server has.
-  history.pushState = followRenaming;
-
-  // Stores other content and opens it afresh, unless another tab has stored something meanwhile.
-  return async function replace(contents, content) {
+  // The page loads again, so that Python forgets the old code too.
+  return async function replace(content) {
     await save();
-    const stored = await contents.get(context.path, { content: false });
-    if (stored.last_modified !== context.contentsModel.last_modified) throw new Error("Changed");
-    isOver = true;
+    if (await anotherTabHasEdited()) throw new Error("Another tab has edited this notebook.");
+    isReplaced = true;
     try {
       await contents.save(context.path, { type: "notebook", format: "json", content });
     } catch (error) {
-      isOver = false;
+      isReplaced = false;
       throw error;
     }
-    context.model.dirty = false;
+    model.dirty = false;
     location.reload();
   };
 }
-
-// Jupyter's own command saves first, so it fails just when it is most needed.
-export function download({ model, path }) {
-  const file = new Blob([JSON.stringify(model.toJSON(), null, 1)], { type: "application/json" });
-  const link = { href: URL.createObjectURL(file), download: path.split("/").at(-1) };
-  Object.assign(document.createElement("a"), link).click();
-}
-
-// JupyterLite would rename one stored file over another. Jupyter expects a server to refuse.
-export function guardRenaming(contents) {
-  const rename = contents.rename.bind(contents);
-  contents.rename = async (from, to) => {
-    const folder = await contents.get(to.split("/").slice(0, -1).join("/"), { content: true });
-    if (folder.content.some((file) => file.path === to && isStored(file))) {
-      throw Object.assign(new Error(`${to} exists already.`), { response: { status: 409 } });
-    }
-    return rename(from, to);
-  };
-}
-
-// In a folder's listing, only the files that this browser holds come with their content.
-export const isStored = (file) => file.content !== null;

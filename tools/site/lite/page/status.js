@@ -5,7 +5,7 @@ import { reveal } from "./cells.js";
 import { python } from "./python.js";
 
 const PATIENCE_MS = 30_000;
-const IF_STUCK = "If nothing changes, check your connection and reload. Your work is saved.";
+const IF_STUCK = "If nothing changes, check your connection and reload.";
 
 const fileName = (url) => new URL(url).pathname.split("/").at(-1);
 
@@ -25,7 +25,8 @@ function ofDownloads() {
 
 function ofPython() {
   if (python.state === "failed") {
-    const cause = python.unreachable ? `: the download of ${fileName(python.unreachable)} failed` : "";
+    const file = python.unreachable && fileName(python.unreachable);
+    const cause = file ? `: the download of ${file} failed` : "";
     return failed(
       `Python could not start${cause}. Check your connection and any ad blocker, and reload. ` +
         "If that does not help, try another browser, or see the book's Install page.",
@@ -45,12 +46,14 @@ function ofRun(notebook) {
   const place = (cell) => `code cell ${cells.indexOf(cell) + 1} of ${cells.length}`;
   const running = cells.find(({ model }) => model.executionState === "running");
   if (running) {
-    const stuck = "To stop it, choose Kernel, then Restart Kernel.";
-    return busy(`Running ${place(running)}…`, 0.5 + cells.indexOf(running) / cells.length / 2, stuck);
+    const stuck = "Simulations can. To stop it, choose Kernel, then Restart Kernel.";
+    const share = cells.indexOf(running) / cells.length;
+    return busy(`Running ${place(running)}…`, 0.5 + 0.5 * share, stuck);
   }
 
   // Not an output stored on an earlier visit, nor that of code which has changed since.
-  const ranAsItIs = ({ model }) => python.ran.get(model.executionCount) === model.sharedModel.source;
+  const ranAsItIs = ({ model }) =>
+    python.ran.get(model.executionCount) === model.sharedModel.source;
   const raised = ({ model }) => model.sharedModel.outputs.some((o) => o.output_type === "error");
   const stopper = cells.find((cell) => ranAsItIs(cell) && raised(cell));
   if (stopper) {
@@ -66,6 +69,7 @@ function ofRun(notebook) {
 }
 
 function now(panel) {
+  if (panel?.isDisposed) return failed("The notebook has been closed.");
   const pythonStatus = ofPython();
   if (pythonStatus) return pythonStatus;
   if (!panel || python.state === "absent") return busy("Loading the editor…", 0.05);
