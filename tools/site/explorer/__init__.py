@@ -14,6 +14,7 @@ from sphinx.application import Sphinx
 from tools.site.explorer.table import table
 
 PAGE = "chapters/explorer"
+SCRIPTS = ["address.js", "plot.js", "explorer.js"]
 
 
 def attach(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
@@ -25,9 +26,9 @@ def attach(app: Sphinx, page: str, template: str, context: dict[str, Any], doctr
     # A script and not JSON, which a page opened from a file may not fetch.
     data = json.dumps(table(), separators=(",", ":"))
     (folder / "table.js").write_text(f"const BOUND_TABLE = {data};\n", "utf-8")
-    for name in ["plot.js", "explorer.js", "explorer.css"]:
+    for name in [*SCRIPTS, "explorer.css"]:
         shutil.copy(Path(__file__).with_name(name), folder)
-    for name in ["table.js", "plot.js", "explorer.js"]:
+    for name in ["table.js", *SCRIPTS]:
         app.add_js_file(f"explorer/{name}", loading_method="defer")
     app.add_css_file("explorer/explorer.css")
 

@@ -61,6 +61,7 @@
         </tr>`,
     );
     root.innerHTML = `
+      <p class="instruction"></p>
       <div class="sliders">${sliders.join("")}</div>
       <table aria-label="Intervals for the true risk">
         <thead>
@@ -77,6 +78,8 @@
       <p class="level"></p>
       <pre class="call" tabindex="0" aria-label="The Bennett interval, in Python"></pre>
       <p class="visually-hidden" role="status"></p>`;
+    // Or Back would restore the controls by itself, without an event to redraw the rest.
+    for (const input of root.querySelectorAll("input")) input.autocomplete = "off";
   }
 
   function showSliders(at) {
@@ -131,34 +134,58 @@
     showPlot(at);
   }
 
+  // A value that is missing, or that its control does not offer, gives way to the one in START.
   function set(setting) {
     for (const name of names) {
-      const position = axes[name].indexOf(Number(setting[name]));
-      if (position < 0) throw new RangeError(`The slider for ${name} lacks ${setting[name]}`);
-      slider(name).value = position;
+      const position = axes[name].findIndex((value) => `${value}` === setting[name]);
+      slider(name).value = position < 0 ? axes[name].indexOf(START[name]) : position;
     }
-    find(`[name=across][value=${setting.across}]`).checked = true;
+    const across = Object.hasOwn(X_AXES, setting.across) ? setting.across : START.across;
+    find(`[name=across][value=${across}]`).checked = true;
     update();
   }
 
-  // The page marks each thing to try with <span data-try="n=100&risk=0">.
-  function addButton(mark) {
-    const button = Object.assign(document.createElement("button"), {
-      type: "button",
-      textContent: "Set the sliders",
-    });
-    button.addEventListener("click", () => {
-      const setting = { ...START, ...Object.fromEntries(new URLSearchParams(mark.dataset.try)) };
-      set(setting);
-      root.scrollIntoView();
-      slider(mark.dataset.move).focus({ preventScroll: true });
-    });
-    mark.append(button);
+  function keepInAddress() {
+    const values = names.map((name) => [name, axes[name][slider(name).valueAsNumber]]);
+    const across = find("[name=across]:checked").value;
+    explorerAddress.write({ ...Object.fromEntries(values), across });
+  }
+
+  function button(text, onClick) {
+    const element = Object.assign(document.createElement("button"), { type: "button" });
+    element.textContent = text;
+    element.addEventListener("click", onClick);
+    return element;
+  }
+
+  // The list is too far below the sliders to be seen with them, so its item is repeated above them.
+  function showInstruction(mark) {
+    const instruction = mark.closest("p").cloneNode(true);
+    const goBack = () => {
+      find(".instruction").replaceChildren();
+      mark.closest("li").scrollIntoView();
+      mark.querySelector("button").focus({ preventScroll: true });
+    };
+    instruction.querySelector("[data-try]").replaceWith(button("Back to the list", goBack));
+    find(".instruction").replaceChildren(...instruction.childNodes);
+  }
+
+  // The page marks each thing to try with <span data-try="n=100&risk=0" data-move="risk">.
+  function tryOut(mark) {
+    set(Object.fromEntries(new URLSearchParams(mark.dataset.try)));
+    keepInAddress();
+    showInstruction(mark);
+    root.scrollIntoView();
+    slider(mark.dataset.move).focus({ preventScroll: true });
   }
 
   build();
-  set(START);
+  set(explorerAddress.read());
+  addEventListener("popstate", () => set(explorerAddress.read()));
   root.addEventListener("input", update);
+  root.addEventListener("input", keepInAddress);
   new ResizeObserver(update).observe(find(".plot"));
-  document.querySelectorAll("[data-try]").forEach(addButton);
+  for (const mark of document.querySelectorAll("[data-try]")) {
+    mark.append(button("Set the sliders", () => tryOut(mark)));
+  }
 })();
