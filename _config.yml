@@ -22,6 +22,9 @@ execute:
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
 
+html:
+  favicon: _static/favicon.svg
+
 latex:
   latex_documents:
     targetname: dpgen.tex
@@ -40,10 +43,12 @@ sphinx:
   local_extensions:
     tools.site.boxes: .
     tools.site.citations: .
+    tools.site.dropdowns: .
     tools.site.explorer: .
     tools.site.install: .
     tools.site.launch: .
     tools.site.outputs: .
+    tools.site.printed_tables: .
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none

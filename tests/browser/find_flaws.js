@@ -7,7 +7,6 @@ async () => {
   const report = (kind, detail) => flaws.push(`${kind}: ${detail.trim().slice(0, 120)}`);
 
   // Open the solutions, so that they are measured too.
-  all(".toggle-hidden").forEach((box) => box.classList.remove("toggle-hidden"));
   all("details").forEach((box) => (box.open = true));
 
   // MathJax does not call an unknown macro an error: it prints the name in red.
@@ -25,6 +24,17 @@ async () => {
     await image.decode().catch(() => report("broken image", image.src));
     // Given no alt text, Sphinx uses the file's name.
     if (!image.alt.trim() || /\.(png|svg|jpe?g)$/.test(image.alt)) report("no alt text", image.src);
+  }
+
+  // Tables are fitted to their boxes a frame after those change.
+  for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
+  for (const box of all(".pst-scrollable-table-container, .cell_output pre")) {
+    if (box.scrollWidth > box.clientWidth + 1) report("cut off", box.textContent);
+  }
+
+  const size = (element) => parseFloat(getComputedStyle(element).fontSize);
+  for (const formula of all("div.math > mjx-container")) {
+    if (size(formula) < size(article)) report("small formula", formula.textContent);
   }
 
   const main = article.closest(".bd-article-container");

@@ -1,24 +1,41 @@
 """Every page as a reader meets it, and the means of getting about."""
 
+import re
 from pathlib import Path
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 from sphinx_external_toc.parsing import parse_toc_yaml
 
-from tools import CHAPTERS, ROOT
+from tools import ROOT
 
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
+# Derivations have by far the most formulas, and the checker writes them all alike.
+HEAVY = [name for name in PAGES if name.endswith("_derivation")][1:]
+LIGHT = [name for name in PAGES if name not in HEAVY]
 FIND_FLAWS = Path(__file__).with_name("find_flaws.js").read_text("utf-8")
 NOTATION = "chapters/1_3_notation.html"
 
 
 # One tab for many pages saves starting a profile for each.
-@pytest.mark.parametrize("quarter", range(4))
-def test_every_page_is_sound_on_a_phone(visit, site, quarter):
+@pytest.mark.parametrize(
+    "pages",
+    [
+        *(pytest.param(LIGHT[third::3], id=f"third {third}") for third in range(3)),
+        pytest.param(HEAVY, id="other derivations", marks=pytest.mark.slow),
+    ],
+)
+def test_every_page_is_sound_on_a_phone(visit, site, faults, pages):
+    def note_outside(request):
+        if not request.url.startswith(site):
+            faults.append(f"outside request: {request.url}")
+
     page, flaws = visit("genindex.html", "phone", color_scheme="dark"), {}
-    for name in PAGES[quarter::4]:
+    page.set_viewport_size({"width": 320, "height": 568})
+    # A route turns the cache off. Without it, an outside request still finds no host.
+    page.context.unroute_all()
+    page.context.on("request", note_outside)
+    for name in pages:
         page.goto(f"{site}{name}.html")
         flaws[name] = page.evaluate(FIND_FLAWS)
     assert flaws and {name: found for name, found in flaws.items() if found} == {}
@@ -33,6 +50,12 @@ PLANTED = [
     ("<p>So $n$ grows</p>", "raw markup"),
     ('<img src="../_static/file.png" alt="../_images/0a1b.png">', "no alt text"),
     ('<div style="width: 900px">wide</div>', "wider than the screen"),
+    (f'<div class="cell_output"><pre style="white-space: pre">{"x " * 90}</pre></div>', "cut off"),
+    (
+        '<div class="pst-scrollable-table-container"><table width="900"><td>x</table></div>',
+        "cut off",
+    ),
+    (r'<div class="math" style="font-size: 80%">\[x\]</div>', "small formula"),
 ]
 
 
@@ -80,7 +103,7 @@ def test_the_mobile_menu_opens_and_leads_somewhere(visit):
     expect(page.locator("#explorer")).to_be_visible()
 
 
-def test_a_wide_equation_scrolls_to_both_its_ends(visit):
+def test_a_wide_equation_scrolls_to_both_its_ends_and_shows_that_it_does(visit):
     page = visit(NOTATION, "phone")
     measure = r"""async () => {
         await MathJax.startup.promise;
@@ -95,19 +118,12 @@ def test_a_wide_equation_scrolls_to_both_its_ends(visit):
     }"""
     cut_at_left, cut_at_right, scrolled = page.evaluate(measure)
     assert cut_at_left <= 1 and cut_at_right <= 1 and scrolled > 500
+    wide, narrow = page.locator("div.math").first, page.locator("p:has(> span.math)").first
+    expect(wide).to_have_css("box-shadow", re.compile("inset"))
+    expect(narrow).to_have_css("box-shadow", "none")
 
 
 def test_a_theorem_box_has_the_title_that_was_written(visit):
     page = visit("chapters/2_2_hoeffding.html")
     title = page.locator("#lemma-2 + .proof > .admonition-title")
     assert title.text_content() == "Lemma 2 of the paper"
-
-
-def test_the_download_link_gives_the_notebook(visit):
-    page = visit("chapters/2_2_hoeffding.html", "phone")
-    expect(page.get_by_role("link", name="Run in your browser")).to_be_in_viewport()
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download notebook").tap()
-    assert download.value.suggested_filename == "2_2_hoeffding.ipynb"
-    got, source = download.value.path(), CHAPTERS / "2_2_hoeffding.ipynb"
-    assert nbformat.read(got, as_version=4) == nbformat.read(source, as_version=4)

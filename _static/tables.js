@@ -1,0 +1,33 @@
+// Stacks a table that is too wide for the screen, so that no column is out of sight.
+
+addEventListener("DOMContentLoaded", async () => {
+  // Formulas have no true width until they are typeset.
+  await window.MathJax?.startup?.promise;
+
+  function labelCells(table) {
+    const headings = table.tHead.rows[0].cells;
+    for (const cell of table.querySelectorAll("td")) {
+      const label = Object.assign(document.createElement("div"), { className: "column-name" });
+      label.append(...headings[cell.cellIndex].cloneNode(true).childNodes);
+      cell.classList.toggle("blank", !cell.textContent.trim());
+      cell.prepend(label);
+    }
+  }
+
+  function fit(table) {
+    const box = table.parentElement;
+    table.classList.remove("stacked");
+    if (box.scrollWidth <= box.clientWidth + 1) return;
+    if (!table.querySelector(".column-name")) labelCells(table);
+    table.classList.add("stacked");
+  }
+
+  // In the next frame, because stacking resizes the very box that is observed.
+  const widths = new ResizeObserver((changes) => {
+    for (const { target } of changes) requestAnimationFrame(() => fit(target.firstElementChild));
+  });
+  for (const table of document.querySelectorAll(".pst-scrollable-table-container > :has(thead)")) {
+    fit(table);
+    widths.observe(table.parentElement);
+  }
+});

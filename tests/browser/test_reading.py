@@ -1,0 +1,85 @@
+"""What a reader opens, enlarges and scrolls on a page."""
+
+from playwright.sync_api import expect
+
+PAGE = "chapters/2_2_hoeffding.html"
+INSTRUCTORS = "chapters/instructors.html"
+
+
+def typeset(page):
+    page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+    return page
+
+
+def test_a_dropdown_opens_by_its_title_and_no_other_does(visit):
+    page = typeset(visit(PAGE, "phone"))
+    bodies = page.locator(".solution > section, .admonition:has(> :text('Conditioning on')) > p")
+    shown = "all => all.map((e) => e.checkVisibility({visibilityProperty: true}))"
+    first, second = page.locator(".solution > section").all()[:2]
+    address = page.url
+    assert not any(page.locator(".solution > section").evaluate_all(shown))
+
+    page.locator(".solution").get_by_text("the memorizer is private").tap()
+    expect(first).to_be_visible()
+    page.locator(".solution > summary").nth(1).press("Enter")
+    expect(second).to_be_visible()
+    page.keyboard.press("Space")
+    expect(second).to_be_hidden()
+    expect(first).to_be_visible()
+
+    page.get_by_text("Conditioning on a continuous output").tap()
+    expect(bodies.first).to_be_visible()
+    assert page.url == address
+
+    page.emulate_media(media="print")
+    assert all(bodies.evaluate_all(shown))
+
+
+def test_a_figure_enlarges_and_closes_again(visit):
+    page = visit("chapters/3_3_real_data.html", "phone")
+    figure, enlarged = page.locator("article figure img"), page.locator("dialog[open] img")
+    figure.tap()
+    assert enlarged.bounding_box()["width"] > 2 * figure.bounding_box()["width"]
+    assert enlarged.get_attribute("alt") == figure.get_attribute("alt")
+    enlarged.evaluate("image => image.parentElement.scrollTo(1e4, 0)")
+    box = enlarged.bounding_box()
+    assert box["x"] + box["width"] <= 376
+    page.get_by_role("button", name="Close").tap()
+    expect(enlarged).to_have_count(0)
+
+    page.keyboard.press("Enter")
+    expect(enlarged).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(enlarged).to_have_count(0)
+
+
+def test_a_table_is_stacked_just_while_it_does_not_fit(visit):
+    page = visit(INSTRUCTORS, "phone")
+    table = page.locator("table", has_text="file’s path looks like")
+    cell = table.locator("td", has_text="the name has")
+    table.evaluate("e => e.scrollIntoView({behavior: 'instant'})")
+    expect(cell).to_be_in_viewport(ratio=0.99)
+    expect(cell.get_by_text("Late if")).to_be_visible()
+    page.set_viewport_size({"width": 1280, "height": 900})
+    expect(table.get_by_role("columnheader", name="Late if")).to_be_visible()
+    expect(cell.get_by_text("Late if")).to_be_hidden()
+
+
+def test_the_contents_drawer_closes_on_the_section_chosen(visit):
+    page = visit(INSTRUCTORS, "phone", reduced_motion="reduce")
+    page.locator("button.secondary-toggle").tap()
+    link = page.locator("dialog[open] .toc-h2 > a").last
+    section = page.locator(f"{link.get_attribute('href')} > h2")
+    link.tap()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(section).to_be_in_viewport()
+
+
+def test_a_page_has_an_icon_that_the_browser_can_draw(visit):
+    draw = """async () => {
+        const icon = new Image();
+        icon.src = document.querySelector("link[rel=icon]").href;
+        await icon.decode();
+        return icon.src;
+    }"""
+    assert visit("genindex.html").evaluate(draw).endswith("/project/_static/favicon.svg")
