@@ -1,5 +1,7 @@
 """The explorer, driven as a reader would drive it, against dpgen itself."""
 
+from urllib.parse import parse_qs, urlsplit
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -125,3 +127,73 @@ def test_each_thing_to_try_sets_the_sliders(visit):
         ["50,000", "1", "0.05"],
         ["1,000", "0.05", "0.10"],
     ]
+
+
+DEFAULT = ["10,000", "0.05", "0.10", "0.090010", "95%"]
+
+
+def test_the_setting_survives_a_link_and_back_and_a_reload(visit):
+    page = visit(PAGE, reduced_motion="reduce")
+    # In one go, so that the link is followed before the address would next be written.
+    move_and_leave = f"""() => {{
+        const screens = ({MOVE_AND_READ})([[0, 0, 0, 0, 0], [11, 13, 4, 5, 2]]);
+        document.querySelector("article a[href='2_2_hoeffding.html']").href = "../genindex.html";
+        document.querySelector("article a[href='../genindex.html']").click();
+        return screens[1];
+    }}"""
+    page.get_by_role("radio", name="privacy").check()
+    with page.expect_navigation(url="**/genindex.html"):
+        chosen = page.evaluate(move_and_leave)
+    assert chosen[0][:3] == ["50,000", "1", "0.05"]
+    for come_back in [page.go_back, page.reload]:
+        come_back()
+        assert page.evaluate(READ) == chosen
+        expect(page.locator("#explorer .plot")).to_contain_text("privacy, ε")
+
+    page.locator("nav.page-toc").get_by_role("link", name="Things to try").click()
+    expect(page.locator("#things-to-try > h2")).to_be_in_viewport()
+    assert page.evaluate(READ) == chosen
+    page.get_by_role("button", name="Set the sliders").first.click()
+    page.wait_for_url("**?n=100&*#things-to-try")
+    page.go_back()
+    expect(page.locator("#explorer-n-value")).to_have_text("50,000")
+
+
+def test_dragging_seldom_writes_the_address_and_adds_no_history(visit):
+    page = visit(PAGE)
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    entries = page.evaluate("history.length")
+    page.evaluate("""() => {
+        window.writes = 0;
+        navigation.addEventListener("currententrychange", () => writes++);
+    }""")
+    for position in range(16):
+        page.evaluate(MOVE_AND_READ, [[position + 1, 0, 0, 0, 0]])
+        page.clock.run_for(100)
+    page.clock.run_for(1000)
+    # Safari allows 100 in 30 s, and so 5 in these 1.6 s.
+    assert page.evaluate("[writes <= 5, history.length]") == [True, entries]
+    assert parse_qs(urlsplit(page.url).query)["n"] == ["1000000"]
+
+
+def test_what_is_malformed_in_an_address_gives_way_to_the_default(visit):
+    page = visit(f"{PAGE}?n=123&epsilon=&risk=<b>%&spread=NaN&confidence=0.99&across=constructor")
+    assert page.evaluate(READ)[0] == [*DEFAULT[:4], "99%"]
+    expect(page.get_by_role("radio", name="rows")).to_be_checked()
+
+
+def test_on_a_narrow_phone_each_instruction_is_seen_with_the_sliders(visit):
+    page = visit(PAGE, "phone", reduced_motion="reduce")
+    page.set_viewport_size({"width": 320, "height": 568})
+    overflow = "e => e.scrollWidth - e.clientWidth"
+    for item in page.locator("li:has([data-try])").all():
+        item.get_by_role("button").tap()
+        instruction = page.locator("#explorer p", has_text=item.locator("strong").inner_text())
+        for part in [instruction, page.locator("#explorer .sliders")]:
+            expect(part).to_be_in_viewport(ratio=0.99)
+        assert page.locator("#explorer").evaluate(overflow) == 0
+        assert page.locator("html").evaluate(overflow) == 0
+    page.get_by_role("button", name="Back to the list").tap()
+    expect(item.get_by_role("button")).to_be_focused()
+    expect(item).to_be_in_viewport(ratio=0.99)
