@@ -49,6 +49,7 @@ sphinx:
     tools.site.launch: .
     tools.site.outputs: .
     tools.site.printed_tables: .
+    tools.site.search: .
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none
