@@ -47,6 +47,7 @@ sphinx:
     tools.site.explorer: .
     tools.site.install: .
     tools.site.launch: .
+    tools.site.long_tables: .
     tools.site.outputs: .
     tools.site.printed_tables: .
     tools.site.search: .
@@ -54,12 +55,15 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     bibtex_reference_style: author_year
-    latex_additional_files: [tools/site/bbm.sty]
+    latex_additional_files: [tools/site/bbm.sty, tools/site/dpgenbook.sty]
     latex_domain_indices: false
     latex_elements:
       extraclassoptions: openany,oneside
       # The prose speaks of each figure where it stands.
       figure_align: H
+      # Its headings are built around a chapter's number.
+      fncychap: ""
+      preamble: \usepackage{dpgenbook}
     napoleon_use_param: false
     napoleon_use_rtype: false
     # As plain text, like parameters: "ndarray, shape (n,)" is no class to link to.
@@ -69,6 +73,8 @@ sphinx:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_merge_streams: true
+    # Figures are counted through the whole book, in the PDF as on the web.
+    numfig_secnum_depth: 0
     proof_title_format: "%t"
     # A published address must keep working, so a page that moves is listed here for good.
     redirects:

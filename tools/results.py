@@ -28,7 +28,7 @@ class Result(NamedTuple):
 
 PAPER, QUOTED, LITERATURE, OURS = "paper", "paper, as quoted", "literature", "derived here"
 TIES = "proof/test_derivations.py::"
-# A table for each, by how its pages' names start. One table would be too long for the PDF.
+# A table for each, by how its pages' names start.
 PARTS = {"Section 1": ("1",), "Sections 2 to 4": ("2", "3", "4"), "Beyond the paper": ("beyond",)}
 
 
