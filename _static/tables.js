@@ -1,6 +1,9 @@
 // Stacks a table that is too wide for the screen, so that no column is out of sight.
 
 addEventListener("DOMContentLoaded", async () => {
+  // Columns can also fit by having a word to a line.
+  const TALLEST_ROW_PX = 200;
+
   // Formulas have no true width until they are typeset.
   await window.MathJax?.startup?.promise;
 
@@ -17,7 +20,8 @@ addEventListener("DOMContentLoaded", async () => {
   function fit(table) {
     const box = table.parentElement;
     table.classList.remove("stacked");
-    if (box.scrollWidth <= box.clientWidth + 1) return;
+    const isCramped = [...table.rows].some((row) => row.offsetHeight > TALLEST_ROW_PX);
+    if (box.scrollWidth <= box.clientWidth + 1 && !isCramped) return;
     if (!table.querySelector(".column-name")) labelCells(table);
     table.classList.add("stacked");
   }

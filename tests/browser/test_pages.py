@@ -12,7 +12,7 @@ from tools import ROOT
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
 # Derivations have by far the most formulas, and the checker writes them all alike.
 HEAVY = [name for name in PAGES if name.endswith("_derivation")][1:]
-LIGHT = [name for name in PAGES if name not in HEAVY]
+LIGHT = [name for name in [*PAGES, "genindex"] if name not in HEAVY]
 FIND_FLAWS = Path(__file__).with_name("find_flaws.js").read_text("utf-8")
 NOTATION = "chapters/1_3_notation.html"
 
@@ -30,7 +30,7 @@ def test_every_page_is_sound_on_a_phone(visit, site, faults, pages):
         if not request.url.startswith(site):
             faults.append(f"outside request: {request.url}")
 
-    page, flaws = visit("genindex.html", "phone", color_scheme="dark"), {}
+    page, flaws = visit("search.html", "phone", color_scheme="dark"), {}
     page.set_viewport_size({"width": 320, "height": 568})
     # A route turns the cache off. Without it, an outside request still finds no host.
     page.context.unroute_all()

@@ -26,6 +26,15 @@ def test_on_a_phone_each_reason_goes_under_its_step_at_a_readable_size(visit):
     assert len(steps) == 4 and size >= 15
 
 
+def test_a_formula_that_fits_does_not_scroll(visit):
+    spare = """async () => {
+        await MathJax.startup.promise;
+        const shown = [...document.querySelectorAll(".dp .math:not(.dp-why *)")];
+        return shown.map((formula) => formula.scrollWidth - formula.clientWidth);
+    }"""
+    assert set(visit(PAGE).evaluate(spare)) == {0}
+
+
 def test_a_checked_step_unfolds(visit):
     step = visit(PAGE, "phone").locator(".dp details").first
     expect(step.locator(".dp-why")).to_be_hidden()
