@@ -159,6 +159,7 @@ def test_the_setting_survives_a_link_and_back_and_a_reload(visit):
     expect(page.locator("#explorer-n-value")).to_have_text("50,000")
 
 
+@pytest.mark.slow
 def test_dragging_seldom_writes_the_address_and_adds_no_history(visit):
     page = visit(PAGE)
     page.clock.install()
@@ -177,6 +178,7 @@ def test_dragging_seldom_writes_the_address_and_adds_no_history(visit):
     assert parse_qs(urlsplit(page.url).query)["n"] == ["1000000"]
 
 
+@pytest.mark.slow
 def test_what_is_malformed_in_an_address_gives_way_to_the_default(visit):
     page = visit(f"{PAGE}?n=123&epsilon=&risk=<b>%&spread=NaN&confidence=0.99&across=constructor")
     assert page.evaluate(READ)[0] == [*DEFAULT[:4], "99%"]

@@ -74,3 +74,12 @@ def test_nothing_runs_into_a_margin(latex):
     overfull = re.findall(r"Overfull \\([hv])box \(([\d.]+)pt", log)
     assert "Output written" in log
     assert [(kind, points) for kind, points in overfull if float(points) > allowed[kind]] == []
+
+
+def test_no_page_ends_with_the_title_of_a_box(text):
+    title = re.compile(r"(Solution to )?Exercise \d+ \(.*\)|(Theorem|Lemma)(:.*| \d of the paper)")
+    pages = [
+        [line.strip() for line in page.split("\n") if line.strip()] for page in text.split("\f")
+    ]
+    # The very last line is the running foot.
+    assert [line for lines in pages for line in lines[-2:-1] if title.fullmatch(line)] == []

@@ -1,5 +1,6 @@
 """How the steps of a proof are laid out, and how they unfold."""
 
+import pytest
 from playwright.sync_api import expect
 
 PAGE = "chapters/3_1_cdp_is_private_derivation.html"
@@ -26,6 +27,7 @@ def test_on_a_phone_each_reason_goes_under_its_step_at_a_readable_size(visit):
     assert len(steps) == 4 and size >= 15
 
 
+@pytest.mark.slow
 def test_a_formula_that_fits_does_not_scroll(visit):
     spare = """async () => {
         await MathJax.startup.promise;

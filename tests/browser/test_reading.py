@@ -1,18 +1,15 @@
 """What a reader opens, enlarges and scrolls on a page."""
 
+import pytest
 from playwright.sync_api import expect
 
 PAGE = "chapters/2_2_hoeffding.html"
 INSTRUCTORS = "chapters/instructors.html"
 
 
-def typeset(page):
-    page.evaluate("async () => { await window.MathJax?.startup?.promise }")
-    return page
-
-
 def test_a_dropdown_opens_by_its_title_and_no_other_does(visit):
-    page = typeset(visit(PAGE, "phone"))
+    page = visit(PAGE, "phone", reduced_motion="reduce")
+    page.evaluate("async () => { await MathJax.startup.promise }")
     bodies = page.locator(".solution > section, .admonition:has(> :text('Conditioning on')) > p")
     shown = "all => all.map((e) => e.checkVisibility({visibilityProperty: true}))"
     first, second = page.locator(".solution > section").all()[:2]
@@ -53,6 +50,7 @@ def test_a_figure_enlarges_and_closes_again(visit):
     expect(enlarged).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_table_is_stacked_just_while_it_does_not_fit(visit):
     page = visit(INSTRUCTORS, "phone")
     table = page.locator("table", has_text="file’s path looks like")
