@@ -22,6 +22,11 @@ jobs:
           python-version: "3.11"
       - name: Install what the tests need, and stop early on a plain fault
         run: .ci/run
+      - name: Install what the PDF's tests need
+        run: >-
+          sudo apt-get update && sudo apt-get install --no-install-recommends texlive-xetex
+          texlive-latex-extra texlive-fonts-recommended latexmk fonts-freefont-otf xindy tex-gyre
+          lmodern poppler-utils
       - run: make test-full
 
   # Warns when a new release of a dependency breaks the library or changes a number in the book.

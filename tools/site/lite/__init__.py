@@ -25,6 +25,8 @@ DISABLED = [
     "@jupyter-notebook/notebook-extension:tab-icon",
     # For formulas computed inside prose. It draws all the prose again for each cell of prose run.
     "jupyterlab-myst:executor",
+    # Its buttons cover the code, and it throws on a cell that has yet to be drawn.
+    "@jupyterlab/cell-toolbar-extension",
     # They lead to apps that the site leaves out.
     "@jupyter-notebook/application-extension:pages",
     "@jupyter-notebook/console-extension",
