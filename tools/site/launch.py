@@ -53,7 +53,7 @@ def assignment_links(root: str) -> str:
         for notebook in layout.student_notebooks()
     ]
     note = f"<small>Open an assignment in your browser. {USES_CDN}</small>"
-    return f'<div class="launch">{" ".join(links)} {note}</div>'
+    return f'<div class="launch assignments">{" ".join(links)} {note}</div>'
 
 
 def add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
