@@ -112,6 +112,13 @@ def imported_by(notebook):
             yield node.module.partition(".")[0]
 
 
+def test_the_cell_that_fetches_packages_imports_none_on_a_readers_own_computer(built):
+    notebook = nbformat.read(built / "lite/files/assignments/a1_privacy.ipynb", as_version=4)
+    names = {}
+    exec(notebook.cells[1].source, names)
+    assert "numpy" in notebook.cells[1].source and "numpy" not in names
+
+
 def test_notebooks_import_only_what_pyodide_has(built):
     lock = json.loads((built / "lite/static/pyodide/pyodide-lock.json").read_text("utf-8"))
     available = {name for package in lock["packages"].values() for name in package["imports"]}

@@ -108,6 +108,9 @@ def test_a_cell_that_never_ends_and_a_crash_are_both_explained(visit, faults):
     later(page)
     assert status(page, "slow").endswith("To stop it, choose Kernel, then Restart Kernel.")
 
+    command(page, "notebook:interrupt-kernel")
+    expect(page.locator("#book-notices")).to_contain_text("cannot be interrupted")
+
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     expect_status(page, "Python is ready.")
     edit(page, "while True: pass", "import os; os.abort()")

@@ -50,7 +50,7 @@ def test_an_answer_is_kept_through_a_renaming_until_the_reader_resets_it(visit, 
     cell_with(page, BLANK).locator(".cm-line").last.click()
     page.keyboard.type(ANSWER)
     wait_until_saved(page)
-    rename(page, "a1 Zoë & co.ipynb")
+    rename(page, "a1 Zoë & co")
     expect(page.locator("#jp-title")).to_have_text("a1 Zoë & co")
     assert prompts_on_reload(page) == []
     assert has_answer(opened(page))
@@ -103,8 +103,9 @@ def test_a_copy_handed_in_from_the_browser_gets_its_marks_under_its_name(visit, 
 
 
 @pytest.mark.slow
-def test_steady_typing_does_not_put_saving_off(visit):
+def test_neither_steady_typing_nor_a_dead_network_puts_saving_off(visit, stall):
     page = opened(visit(OPEN + ASSIGNMENT))
+    stall(f"files/{ASSIGNMENT}")
     keystrokes_until_saved = f"""async () => {{
         let saved = false, typed = 0;
         jupyterapp.serviceManager.contents.fileChanged.connect(() => (saved = true));
@@ -156,7 +157,8 @@ def test_a_renaming_just_after_an_edit_takes_the_edit_along(visit):
             {NOTEBOOK}.widgets[1].model.sharedModel.source = word;
             if (word === "two") document.dispatchEvent(new Event("visibilitychange"));
             await context.rename(`${{word}}.ipynb`);
-            stored.push((await contents.get(context.path, {{content: true}})).content.cells[1].source);
+            const file = await contents.get(context.path, {{content: true}});
+            stored.push(file.content.cells[1].source);
         }}
         return stored;
     }}"""
@@ -181,8 +183,9 @@ def test_renaming_over_another_copy_is_refused(visit):
     assert has_answer(opened(page))
 
 
-@pytest.mark.slow
-def test_a_second_tab_undoes_neither_an_answer_nor_a_reset(visit):
+@pytest.fixture
+def tabs(visit):
+    """The same assignment twice. An answer has been saved in the first, unknown to the second."""
     first = opened(visit(OPEN + ASSIGNMENT))
     second = first.context.new_page()
     second.goto(first.url)
@@ -191,16 +194,68 @@ def test_a_second_tab_undoes_neither_an_answer_nor_a_reset(visit):
     wait_until_saved(second)
     edit(first, BLANK, ANSWER)
     wait_until_saved(first)
-    edit(second, BLANK, "another answer")
-    expect(second.locator(".jp-Dialog")).to_contain_text("has changed")
-    second.locator(".jp-Dialog").get_by_role("button", name="Cancel").click()
-    expect(second.locator("#book-notices")).to_contain_text("not saved")
-    assert has_answer(opened(first.reload() and first))
+    return first, second
 
+
+def come_back_to(tab):
+    """Without a screen, Chromium never moves the focus between tabs."""
+    with tab.expect_event("load"):
+        tab.evaluate("dispatchEvent(new Event('focus'))")
+    return opened(tab)
+
+
+@pytest.mark.slow
+def test_a_second_tab_catches_up_with_an_answer_and_with_a_reset(tabs):
+    first, second = tabs
+    assert has_answer(come_back_to(second))
     first.get_by_role("button", name="Reset…").click()
-    reset(first).wait_for_timeout(3000)
-    second.close()
-    assert not has_answer(opened(first.reload() and first))
+    assert not has_answer(reset(first))
+    assert not has_answer(come_back_to(second))
+
+
+@pytest.mark.slow
+def test_typing_in_two_tabs_loses_neither_answer(tabs):
+    first, second = tabs
+    cell_with(second, BLANK).locator(".cm-line").last.click()
+    second.keyboard.type(" a b c d e f g h", delay=150)
+    expect(second.locator("#book-notices")).to_contain_text("Another tab has edited")
+    with second.expect_event("load"):
+        second.get_by_role("button", name="Keep both").click()
+    assert any("a b c d e f g h" in source for source in sources(opened(second)))
+    assert has_answer(opened(first.reload() and first))
+    expect(first.locator("#book-notices")).to_contain_text("not the copy that you saved last")
+    expect(first.get_by_role("link", name="a1_privacy (copy).ipynb (saved")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_written_answer_typed_just_before_going_back_is_kept(visit):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    page.on("dialog", lambda dialog: dialog.dismiss())
+    place = page.get_by_text("YOUR ANSWER HERE", exact=True).locator("visible=true")
+    page.evaluate(f"{NOTEBOOK}.scrollToItem({sources(page).index('YOUR ANSWER HERE')}, 'start')")
+    place.first.dblclick()
+    expect(page.locator(".jp-MarkdownCell .cm-focused")).to_be_visible()
+    page.keyboard.press("Control+A")
+    page.keyboard.type("The bound adds a margin")
+    page.get_by_role("link", name="Back to the book").click()
+    page.get_by_role("link", name="Assignment 1").click()
+    assert "The bound adds a margin" in sources(opened(page))
+
+
+@pytest.mark.slow
+def test_the_books_button_opens_an_uploaded_copy(visit, site, tmp_path):
+    text = (layout.LITE / "files" / ASSIGNMENT).read_text("utf-8").replace(BLANK, ANSWER)
+    (tmp_path / "from home.ipynb").write_text(text, "utf-8")
+    (tmp_path / "broken.ipynb").write_text('{"cells": [null', "utf-8")
+    page = visit("lite/tree/index.html")
+    with page.expect_file_chooser(timeout=60_000) as chooser:
+        page.get_by_role("button", name="Upload").click(timeout=60_000)
+    chooser.value.set_files(list(tmp_path.glob("*.ipynb")))
+    for name in ["from home", "broken"]:
+        expect(page.locator(".jp-DirListing")).to_contain_text(name, timeout=60_000)
+    page.goto(site + OPEN + ASSIGNMENT)
+    assert open_path(opened(page)) == "from home.ipynb"
+    assert has_answer(page)
 
 
 @pytest.mark.slow

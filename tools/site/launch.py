@@ -17,7 +17,7 @@ from tools.site import layout
 
 ASSIGNMENTS_PAGE = "chapters/assignments"
 OPEN = "lite/notebooks/index.html?path="
-USES_CDN = "Running it fetches numpy, scipy and the like from Pyodide's CDN."
+USES_CDN = "Running it downloads NumPy, SciPy and the like from cdn.jsdelivr.net."
 
 
 def is_site() -> bool:

@@ -27,6 +27,8 @@ DISABLED = [
     "jupyterlab-myst:executor",
     # Its buttons cover the code, and it throws on a cell that has yet to be drawn.
     "@jupyterlab/cell-toolbar-extension",
+    # On a phone it covers the menus.
+    "@jupyter-notebook/notebook-extension:trusted",
     # They lead to apps that the site leaves out.
     "@jupyter-notebook/application-extension:pages",
     "@jupyter-notebook/console-extension",

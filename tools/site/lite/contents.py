@@ -20,25 +20,29 @@ UNSTAMPED = Path(__file__).with_name("unstamped.json")
 
 WELCOME = """\
 :::{{tip}} This notebook runs on your machine, in this browser
-{advice} Edit any cell and press Shift+Enter to run it again.
-Your edits are saved as you type, in this browser only. To keep them for good, choose File, then
-Download.
+{advice} Edit any cell, and press Shift+Enter or the toolbar's triangle to run it again.
+To edit text, double-click it. Your edits are saved as you type, in this browser only.
+To keep them for good, choose File, then Download.
 :::"""
 ADVICE_DERIVATION = "Try changing a constant: the checker refuses what it cannot prove."
-ADVICE_NUMERIC = "The first cell fetches the numeric packages from Pyodide's CDN."
+ADVICE_NUMERIC = "The first cell downloads the numeric packages."
 ADVICE_LOCAL = "**The cells that use the diamonds data fail here: they need a local install.**"
 
 # Pyodide fetches what a cell imports, but not what dpgen goes on to import.
 PRELUDE = """\
 # In a browser, importing these fetches them. dpgen needs them below.
-import matplotlib, numpy, scipy, sklearn"""
+import sys
+
+if sys.platform == "emscripten":
+    import matplotlib, numpy, scipy"""
 
 
 def preface(source: Path) -> list[NotebookNode]:
     if not layout.needs_cdn(source):
         return [new_markdown_cell(WELCOME.format(advice=ADVICE_DERIVATION))]
     advice = ADVICE_LOCAL if layout.needs_local_install(source) else ADVICE_NUMERIC
-    return [new_markdown_cell(WELCOME.format(advice=advice)), new_code_cell(PRELUDE)]
+    prelude = f"{PRELUDE}, sklearn" if source.parent == CHAPTERS else PRELUDE
+    return [new_markdown_cell(WELCOME.format(advice=advice)), new_code_cell(prelude)]
 
 
 def in_the_book(page: str, anchor: str = "") -> str:

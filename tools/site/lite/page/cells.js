@@ -31,3 +31,13 @@ export function mendLinkToTheBook(event) {
   link.target = "_blank";
   if (event.type === "click") event.stopPropagation();
 }
+
+// The editor would open without the cursor, and a written answer would be taken for shortcuts.
+export function editProseOnDoubleClick(notebook) {
+  notebook.node.addEventListener("dblclick", () => {
+    const cell = notebook.activeCell;
+    if (cell?.model.type !== "markdown" || cell.rendered) return;
+    notebook.mode = "edit";
+    requestAnimationFrame(() => cell.editor.focus());
+  });
+}

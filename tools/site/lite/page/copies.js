@@ -1,6 +1,6 @@
 // Works out which published notebook each stored copy came from, and whether it has been edited.
 
-import { isStored, sourceOf } from "./jupyter.js";
+import { isStored, read, sourceOf } from "./jupyter.js";
 
 // A cached file might be of the edition before.
 async function fetchJson(path) {
@@ -47,9 +47,11 @@ const isNotebook = (content) => Array.isArray(content?.cells) && content.cells.e
 
 async function storedNotebooks(contents, folder = "") {
   const { content: entries } = await contents.get(folder, { content: true });
-  const found = entries.map((entry) => {
+  const found = entries.map(async (entry) => {
     if (entry.type === "directory") return storedNotebooks(contents, entry.path);
-    return isStored(entry) && isNotebook(entry.content) ? [entry] : [];
+    if (!isStored(entry) || !entry.path.endsWith(".ipynb")) return [];
+    const file = entry.format === "json" ? entry : await read(contents, entry.path);
+    return isNotebook(file?.content) ? [file] : [];
   });
   return (await Promise.all(found)).flat();
 }

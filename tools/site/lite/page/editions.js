@@ -60,8 +60,13 @@ export async function followEditions(contents, context, catalogue, replace) {
   const own = await ownCopies(contents, catalogue, copy.origin);
   const link = (label, path) => ({ label, href: `${addressOf(path)}&fresh` });
   const others = own.filter(({ path }) => path !== copy.path);
-  const links = others.map(({ path }) => link(nameOf(path), path));
-  if (links.length) showNotice("You also have:", ...links);
+  const links = others.map(({ path, modified }) => {
+    const when = modified.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    return link(`${nameOf(path)} (saved ${when})`, path);
+  });
+  const isLatest = own[0]?.path === copy.path;
+  const lead = isLatest ? "You also have:" : "This is not the copy that you saved last. You have:";
+  if (links.length) showNotice(lead, ...links);
   if (!own.some(({ path }) => path === copy.origin) && copy.path !== copy.origin) {
     showNotice(`This is your copy, ${nameOf(copy.path)}.`, link("Open a fresh one", copy.origin));
   }

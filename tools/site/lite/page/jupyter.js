@@ -30,3 +30,11 @@ export const isStored = (file) => file.content !== null;
 
 // A notebook's JSON may have it as one string or as lines.
 export const sourceOf = (cell) => [cell.source].flat().join("");
+
+export const folderOf = (path) => path.split("/").slice(0, -1).join("/");
+
+// The file with its content, or nothing. An uploaded notebook is stored as text, hence the format.
+export function read(contents, path) {
+  const format = path.endsWith(".ipynb") ? "json" : "text";
+  return contents.get(path, { content: true, format }).catch(() => undefined);
+}

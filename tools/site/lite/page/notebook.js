@@ -1,11 +1,11 @@
 // What the book adds to JupyterLite's notebook page.
 
 import { RELOAD, showNotice, showStatus } from "./bar.js";
-import { mark, mendLinkToTheBook, reveal, runAll } from "./cells.js";
+import { editProseOnDoubleClick, mark, mendLinkToTheBook, reveal, runAll } from "./cells.js";
 import { fetchCatalogue } from "./copies.js";
 import { download, replaceDownloadCommand } from "./download.js";
 import { followEditions, pathToOpen, updateIfUnedited } from "./editions.js";
-import { addressOf, application, currentDocument } from "./jupyter.js";
+import { addressOf, application, currentDocument, read } from "./jupyter.js";
 import { noteWhatRuns, startEarly } from "./python.js";
 import { followRenaming, guardRenaming } from "./renaming.js";
 import { keepSaved } from "./saving.js";
@@ -14,7 +14,8 @@ import { currentStatus } from "./status.js";
 const query = new URLSearchParams(location.search);
 const path = query.get("path") ?? "";
 const NO_CATALOGUE = { published: {}, moved: {}, unstamped: {} };
-let panel;
+const back = document.getElementById("book-back");
+let panel, saver;
 
 const refreshing = setInterval(() => {
   const status = currentStatus(panel);
@@ -37,16 +38,37 @@ function showMissing() {
   });
 }
 
-function warnUnsaved() {
-  const action = { label: "Download it", click: () => download(panel.context) };
-  return showNotice("Your latest changes to this notebook are not saved in this browser.", action);
+let lastTrouble, withdrawWarning;
+function reportSaving(trouble) {
+  if (trouble === lastTrouble) return;
+  lastTrouble = trouble;
+  withdrawWarning?.();
+  const take = { label: "Download it", click: () => download(panel.context) };
+  if (trouble === "failure") {
+    withdrawWarning = showNotice("Your latest changes are not saved in this browser.", take);
+  } else if (trouble === "conflict") {
+    const text = "Another tab has edited this notebook too, so this tab's changes are not saved.";
+    withdrawWarning = showNotice(text, { label: "Keep both", click: saver.keepBoth }, take);
+  }
+}
+
+function explainInterrupt(_, { id }) {
+  if (!id.includes("interrupt")) return;
+  showNotice("In a browser, a running cell cannot be interrupted. Choose Kernel, then Restart.");
+}
+
+async function saveAndGoBack(event) {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  await saver.save();
+  location.assign(back.href);
 }
 
 // Returns the file to show, or nothing if this page is giving way to another.
 async function chooseFile(contents, catalogue) {
   const wanted = query.has("fresh") ? path : await pathToOpen(contents, catalogue, path);
   if (wanted !== path) return location.replace(addressOf(wanted));
-  const file = await contents.get(path, { content: true }).catch(() => undefined);
+  const file = await read(contents, path);
   if (file?.type !== "notebook") return showMissing();
   const updated = await updateIfUnedited(contents, catalogue, file).catch(() => false);
   return updated ? location.reload() : file;
@@ -57,7 +79,10 @@ async function takeCharge(app) {
   noteWhatRuns(panel.sessionContext);
   followRenaming(panel.context);
   replaceDownloadCommand(app.commands, panel.context);
-  return keepSaved(app.serviceManager.contents, panel.context, warnUnsaved);
+  saver = keepSaved(app.serviceManager.contents, panel.context, reportSaving);
+  back.onclick = saveAndGoBack;
+  app.commands.commandExecuted.connect(explainInterrupt);
+  editProseOnDoubleClick(panel.content);
 }
 
 async function main() {
@@ -72,16 +97,16 @@ async function main() {
   const { contents } = app.serviceManager;
   guardRenaming(contents);
   // Saving waits for nothing else, so that no other fault can cost the reader's work.
-  const saving = takeCharge(app);
+  const inCharge = takeCharge(app);
 
   const catalogue = await fetching;
   const file = await chooseFile(contents, catalogue);
   if (!file) return;
   startEarly(app, file);
-  const replace = await saving;
-  const entry = await followEditions(contents, panel.context, catalogue, replace);
+  await inCharge;
+  const entry = await followEditions(contents, panel.context, catalogue, saver.replace);
   nameTab(entry?.title ?? file.name);
-  if (entry) document.getElementById("book-back").href = entry.page;
+  if (entry) back.href = entry.page;
 
   // This makes "Run in your browser" one click. An assignment starts out unsolved.
   if (query.get("run") === "all" && path.startsWith("chapters/")) {

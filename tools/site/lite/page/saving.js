@@ -1,49 +1,48 @@
-// Keeps the stored copy up with the one on the screen.
+// Keeps the stored copy up with the one on the screen, and never overwrites another tab's edits.
 
-import { sourceOf } from "./jupyter.js";
+import { addressOf, folderOf, read, sourceOf } from "./jupyter.js";
 
 const DELAY_MS = 700;
 
 // What a reader can have written in a notebook or a text file. Outputs can be had again.
 const writing = (content) => JSON.stringify(content.cells?.map(sourceOf) ?? content);
 
-// Returns a function that replaces the document. `warn` shows a warning, and returns its undoing.
-export function keepSaved(contents, context, warn = () => {}) {
+// `report` hears of the trouble after each try: "conflict", "failure" or none.
+export function keepSaved(contents, context, report) {
   const { model } = context;
   const onScreen = () => writing(model.cells ? model.toJSON() : model.toString());
-  const usualMargin = context.lastModifiedCheckMargin;
+  const hasUnsavedWriting = () => model.dirty && onScreen() !== lastSaved;
   let lastSaved = onScreen();
   let queue = Promise.resolve();
-  let timer, withdrawWarning, isReplaced;
+  let timer, isLeaving;
 
   async function anotherTabHasEdited() {
-    const { content } = await contents.get(context.path, { content: true });
+    // The date first: reading the content also asks the site, and the network may be down.
+    const file = await contents.get(context.path, { content: false }).catch(() => undefined);
+    if (!file || file.last_modified === context.contentsModel.last_modified) return false;
+    const { content } = await read(contents, context.path);
     return ![lastSaved, onScreen()].includes(writing(content));
   }
 
   async function saveIfChanged() {
-    if (isReplaced || !model.dirty) return;
-    try {
-      // Jupyter asks before it overwrites any newer file, even if that tab only ran the cells.
-      const mustAsk = await anotherTabHasEdited().catch(() => true);
-      context.lastModifiedCheckMargin = mustAsk ? usualMargin : Infinity;
-      const saving = onScreen();
-      await context.save();
-      lastSaved = saving;
-      withdrawWarning?.();
-      withdrawWarning = undefined;
-    } catch {
-      withdrawWarning ??= warn();
-    } finally {
-      context.lastModifiedCheckMargin = usualMargin;
-    }
+    if (!model.dirty) lastSaved = onScreen();
+    if (await anotherTabHasEdited()) return hasUnsavedWriting() ? "conflict" : location.reload();
+    if (!model.dirty) return undefined;
+    // Jupyter would ask about any newer file, in a dialog that the next space bar answers.
+    const margin = context.lastModifiedCheckMargin;
+    context.lastModifiedCheckMargin = Infinity;
+    const saving = onScreen();
+    await context.save().finally(() => (context.lastModifiedCheckMargin = margin));
+    lastSaved = saving;
+    return undefined;
   }
 
   // One at a time, or the second would take the first for another tab's.
   function save() {
     clearTimeout(timer);
     timer = undefined;
-    return (queue = queue.then(saveIfChanged));
+    if (isLeaving || context.isDisposed) return queue;
+    return (queue = queue.then(saveIfChanged).then(report, () => report("failure")));
   }
 
   // A renaming copies the stored file, so it must not overlap a save.
@@ -58,21 +57,39 @@ export function keepSaved(contents, context, warn = () => {}) {
   const saveSoon = () => (timer ??= setTimeout(save, DELAY_MS));
   model.contentChanged.connect(saveSoon);
   model.stateChanged.connect(saveSoon);
-  // A phone may close a hidden tab without asking.
+  // A phone may close a hidden tab without asking, and a reader may come back from another tab.
   document.addEventListener("visibilitychange", save);
+  addEventListener("focus", save);
 
-  // The page loads again, so that Python forgets the old code too.
-  return async function replace(content) {
-    await save();
-    if (await anotherTabHasEdited()) throw new Error("Another tab has edited this notebook.");
-    isReplaced = true;
+  // Jupyter would ask before leaving even if only outputs are new.
+  const skipPrompt = (event) => {
+    if (isLeaving || !hasUnsavedWriting()) event.stopImmediatePropagation();
+  };
+  addEventListener("beforeunload", skipPrompt, { capture: true });
+
+  // Stores the notebook, and loads the page again, so that Python forgets the old code too.
+  async function leaveFor(path, content) {
+    isLeaving = true;
     try {
-      await contents.save(context.path, { type: "notebook", format: "json", content });
+      await queue;
+      await contents.save(path, { type: "notebook", format: "json", content });
     } catch (error) {
-      isReplaced = false;
+      isLeaving = false;
       throw error;
     }
-    model.dirty = false;
+    if (path !== context.path) history.replaceState(null, "", addressOf(path));
     location.reload();
+  }
+
+  return {
+    save,
+    async replace(content) {
+      if (await anotherTabHasEdited()) throw new Error("Another tab has edited this notebook.");
+      await leaveFor(context.path, content);
+    },
+    async keepBoth() {
+      const { path } = await contents.copy(context.path, folderOf(context.path));
+      await leaveFor(path, model.toJSON());
+    },
   };
 }

@@ -69,7 +69,10 @@ function ofRun(notebook) {
 }
 
 function now(panel) {
-  if (panel?.isDisposed) return failed("The notebook has been closed.");
+  if (panel?.isDisposed) {
+    const text = "This notebook is closed. If you saved it under a new name, see the new tab.";
+    return { kind: "ready", text, action: RELOAD };
+  }
   const pythonStatus = ofPython();
   if (pythonStatus) return pythonStatus;
   if (!panel || python.state === "absent") return busy("Loading the editor…", 0.05);
