@@ -62,7 +62,7 @@ def bare_python(folder):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links the packages, which Windows reserves for admins")
-@pytest.mark.parametrize("source", [from_wheel, from_git])
+@pytest.mark.parametrize("source", [from_wheel, pytest.param(from_git, marks=pytest.mark.slow)])
 def test_the_readme_example_runs_from_an_installed_copy(source, checkout, tmp_path):
     if source is from_git and not shutil.which("git"):
         pytest.skip("needs git")

@@ -73,6 +73,7 @@ def test_it_shows_dpgens_intervals_rounded_outward(visit):
         check_against_dpgen(*screen)
 
 
+@pytest.mark.slow
 def test_every_control_works_by_keyboard(visit):
     page = visit(PAGE)
     page.get_by_label(LABELS["n"], exact=True).focus()
@@ -112,6 +113,7 @@ def test_the_plot_marks_the_upper_ends_of_the_table(visit, across):
     np.testing.assert_allclose(float(values[2]) + gaps, [float(row[2]) for row in rows])
 
 
+@pytest.mark.slow
 def test_each_thing_to_try_sets_the_sliders(visit):
     page = visit(PAGE)
     shown = []

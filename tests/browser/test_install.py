@@ -37,11 +37,11 @@ def downloaded(visit, name):
 @pytest.mark.parametrize(
     ("name", "extras"),
     [
-        ("index", [EVERYTHING]),
+        pytest.param("index", [EVERYTHING], marks=pytest.mark.slow),
         ("install", ["", EVERYTHING]),
         (QUICK_START, ["[estimators,plots]"]),
-        ("assignments", ["[proof,plots]"]),
-        ("api", [""]),
+        pytest.param("assignments", ["[proof,plots]"], marks=pytest.mark.slow),
+        pytest.param("api", [""], marks=pytest.mark.slow),
     ],
 )
 def test_a_page_gives_the_sites_own_address_and_warns_of_the_name(visit, site, name, extras):

@@ -127,6 +127,7 @@ def test_jupyter_still_completes_explains_restarts_and_reaches_the_readers_files
     assert run_code(page, "from dpgen import proof") == []
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_python")
 def test_on_a_phone_a_notebook_has_its_title_and_leads_back_to_the_book(visit, site):
     page = opened(visit(f"{OPEN}chapters/0_certify_in_five_minutes.ipynb", "phone"))

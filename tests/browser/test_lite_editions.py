@@ -41,6 +41,7 @@ def returning(visit, site):
     return lambda path: page.goto(site + path) and page
 
 
+@pytest.mark.slow
 def test_a_first_release_copy_that_was_only_run_becomes_the_new_edition(returning):
     assert any(cell.get("outputs") for cell in STORED[RUN_ONLY]["cells"])
     page = opened(returning(OPEN + RUN_ONLY))

@@ -20,6 +20,7 @@ def later(page):
     page.evaluate("() => { const now = Date.now; Date.now = () => now() + 60_000; }")
 
 
+@pytest.mark.slow
 def test_a_blocked_cdn_is_named_and_so_is_the_remedy(visit, faults):
     page = visit("chapters/0_certify_in_five_minutes.html")
     page.get_by_role("link", name="Run in your browser").click()

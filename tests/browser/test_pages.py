@@ -21,7 +21,8 @@ NOTATION = "chapters/1_3_notation.html"
 @pytest.mark.parametrize(
     "pages",
     [
-        *(pytest.param(LIGHT[third::3], id=f"third {third}") for third in range(3)),
+        pytest.param(LIGHT[::3], id="third 0"),
+        *(pytest.param(LIGHT[n::3], id=f"third {n}", marks=pytest.mark.slow) for n in (1, 2)),
         pytest.param(HEAVY, id="other derivations", marks=pytest.mark.slow),
     ],
 )
@@ -83,6 +84,7 @@ def test_the_site_opens_at_its_first_page(visit, site):
     expect(visit("")).to_have_url(f"{site}chapters/index.html")
 
 
+@pytest.mark.slow
 def test_search_finds_bennett(visit, site):
     page = visit("chapters/index.html")
     page.get_by_role("button", name="Search").click()

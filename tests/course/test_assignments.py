@@ -18,7 +18,7 @@ GUESS = "That is what you get if "
 VISIBLE = re.compile(r"### BEGIN HIDDEN TESTS.*", re.DOTALL)
 
 
-def every_mistake(quick=100):
+def every_mistake(quick):
     """All but the first `quick` of each assignment are marked slow."""
     return [
         pytest.param(name, mistake, id=f"{name[:2]}-{n}", marks=[pytest.mark.slow] * (n >= quick))
@@ -118,7 +118,7 @@ def test_the_earlier_editions_still_pass(name):
     assert failed(source(name, 1), name) == {}
 
 
-@pytest.mark.parametrize("name, mistake", every_mistake())
+@pytest.mark.parametrize("name, mistake", every_mistake(quick=3))
 def test_the_self_checks_catch_a_mistake_and_name_only_its_own_cause(name, mistake):
     hints = self_checks(name, mistake)
     assert hints.keys() == cost(name, mistake)
