@@ -101,7 +101,7 @@ def test_on_a_phone_a_tap_moves_a_slider_with_the_results_in_view(visit):
         expect(page.locator(f"#explorer {part}")).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.parametrize("across", ["rows", "privacy"])
+@pytest.mark.parametrize("across", ["rows", pytest.param("privacy", marks=pytest.mark.slow)])
 def test_the_plot_marks_the_upper_ends_of_the_table(visit, across):
     page = visit(PAGE)
     page.get_by_role("radio", name=across).check()

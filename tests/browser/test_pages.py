@@ -21,8 +21,8 @@ NOTATION = "chapters/1_3_notation.html"
 @pytest.mark.parametrize(
     "pages",
     [
-        pytest.param(LIGHT[::3], id="third 0"),
-        *(pytest.param(LIGHT[n::3], id=f"third {n}", marks=pytest.mark.slow) for n in (1, 2)),
+        pytest.param(LIGHT[::5], id="fifth 0"),
+        *(pytest.param(LIGHT[n::5], id=f"fifth {n}", marks=pytest.mark.slow) for n in range(1, 5)),
         pytest.param(HEAVY, id="other derivations", marks=pytest.mark.slow),
     ],
 )

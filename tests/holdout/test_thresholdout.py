@@ -80,11 +80,15 @@ def always_renewed(key, purpose, number, fresh=iter(range(10**9))):  # noqa: B00
 @pytest.mark.parametrize(
     "wrong",
     [
-        pytest.param(scaled("threshold", 0.5), id="half the threshold noise"),
-        pytest.param(scaled("comparison", 0.5), id="half the comparison noise"),
+        pytest.param(
+            scaled("threshold", 0.5), id="half the threshold noise", marks=pytest.mark.slow
+        ),
+        pytest.param(
+            scaled("comparison", 0.5), id="half the comparison noise", marks=pytest.mark.slow
+        ),
         pytest.param(scaled("answer", 0.5), id="half the answer noise"),
         never_renewed,
-        always_renewed,
+        pytest.param(always_renewed, marks=pytest.mark.slow),
     ],
 )
 def test_the_same_check_rejects_wrong_noise(wrong, no_intervals):
