@@ -88,6 +88,32 @@ def test_a_run_that_stops_by_itself_shows_the_cell_and_an_old_run_is_not_reporte
     expect(page.locator(".book-stopper")).to_be_in_viewport()
 
 
+HOLD_THE_SESSION = """
+    const held = new Promise((resolve) => (window.release = resolve));
+    const looking = setInterval(() => {
+        const sessions = window.jupyterapp?.serviceManager.sessions;
+        if (!sessions) return;
+        clearInterval(looking);
+        const start = sessions.startNew.bind(sessions);
+        sessions.startNew = (...options) => held.then(() => start(...options));
+    }, 1);
+"""
+
+
+@pytest.mark.slow
+def test_a_cell_that_is_run_before_python_is_connected_runs_once_it_is(visit, site):
+    page = visit("chapters/index.html")
+    page.add_init_script(HOLD_THE_SESSION)
+    page.goto(f"{site}{OPEN}chapters/{EDITED}_derivation.ipynb")
+    cell_with(opened(page), "import sympy as sp").locator(".cm-content").click()
+    assert page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session") is None
+    page.keyboard.press("Shift+Enter")
+    page.evaluate("release()")
+    expect(page.locator(".jp-CodeCell .jp-InputPrompt").first).to_have_text("[1]:", timeout=90_000)
+    assert run_code(page, "print(sp.S.Half)")[0]["text"] == "1/2\n"
+    assert len(page.workers) == 1
+
+
 @pytest.mark.slow
 def test_a_solution_shows_neither_code_nor_output_until_it_is_unfolded(visit):
     page = run_from_the_book(visit("chapters/checker.html"))

@@ -23,6 +23,18 @@ export async function runAll(commands, notebook) {
   await running.catch(() => {});
 }
 
+// Jupyter would drop, without a word, code that is run before it has connected to Python.
+export function holdRunsUntilConnected(commands, { content, sessionContext }) {
+  const execute = commands.execute.bind(commands);
+  const runsCode = (id) =>
+    id.startsWith("notebook:run-all") ||
+    (id.startsWith("notebook:run-cell") && content.activeCell?.model.type === "code");
+  commands.execute = (id, options) =>
+    runsCode(id) && !sessionContext.isReady
+      ? sessionContext.ready.then(() => execute(id, options))
+      : execute(id, options);
+}
+
 // Jupyter takes a link to the book for a link to one of its own files, and would open it itself.
 export function mendLinkToTheBook(event) {
   const link = event.target.closest?.('.jp-Cell a[href*="/chapters/"]');

@@ -1,7 +1,14 @@
 // What the book adds to JupyterLite's notebook page.
 
 import { RELOAD, showNotice, showStatus } from "./bar.js";
-import { editProseOnDoubleClick, mark, mendLinkToTheBook, reveal, runAll } from "./cells.js";
+import {
+  editProseOnDoubleClick,
+  holdRunsUntilConnected,
+  mark,
+  mendLinkToTheBook,
+  reveal,
+  runAll,
+} from "./cells.js";
 import { fetchCatalogue } from "./copies.js";
 import { download, replaceDownloadCommand } from "./download.js";
 import { followEditions, pathToOpen, updateIfUnedited } from "./editions.js";
@@ -77,6 +84,7 @@ async function chooseFile(contents, catalogue) {
 async function takeCharge(app) {
   panel = await currentDocument(app);
   noteWhatRuns(panel.sessionContext);
+  holdRunsUntilConnected(app.commands, panel);
   followRenaming(panel.context);
   replaceDownloadCommand(app.commands, panel.context);
   saver = keepSaved(app.serviceManager.contents, panel.context, reportSaving);

@@ -35,7 +35,7 @@ window.Worker = class extends Worker {
   }
 };
 
-// So that Python starts while the page is drawn. The notebook then finds it by its name.
+// So that Python starts while the page is drawn. The notebook then finds it by its path.
 export async function startEarly(app, { path, name }) {
   // Python reaches the reader's files through the service worker, but only if that came first.
   await navigator.serviceWorker?.ready;
@@ -43,7 +43,16 @@ export async function startEarly(app, { path, name }) {
   const { sessions } = app.serviceManager;
   const start = sessions.startNew.bind(sessions);
   const early = start({ path, name, type: "notebook", kernel: { name: "python" } }).catch(() => {});
-  sessions.startNew = (...options) => early.then(() => start(...options));
+  // A notebook that looked too soon asks for a session under a passing path, and would shut down
+  // one that came back under any other.
+  sessions.startNew = async (wanted, options) => {
+    const session = await early;
+    if (!session || session.isDisposed || session.name !== wanted.name) {
+      return start(wanted, options);
+    }
+    await session.setPath(wanted.path);
+    return session;
+  };
 }
 
 export function noteWhatRuns(sessionContext) {
