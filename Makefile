@@ -6,8 +6,8 @@ NOTEBOOKS := $(wildcard chapters/*.ipynb assignments/source/*/*.ipynb)
 # Which tests to run, as an expression in pytest's markers.
 SELECT := not slow
 # Tests that need none of the book's tools, and so can run in other environments.
-LIBRARY_TESTS := dpgen tests/holdout \
-	$(filter-out tests/test_package.py tests/test_progress.py,$(wildcard tests/test_*.py))
+LIBRARY_TESTS := dpgen tests/bounds tests/gibbs tests/guarantees tests/holdout \
+	$(filter-out %/test_package.py %/test_progress.py,$(wildcard tests/test_*.py tests/experiments/test_*.py))
 OLDEST_PYTHON ?= python3.11
 
 # Kernels and subprocesses must find the environment's programs first.

@@ -3,37 +3,24 @@
 Names are resolved on first use, so that ``import dpgen.proof`` loads no numpy.
 """
 
-from typing import TYPE_CHECKING
+import importlib
+from typing import TYPE_CHECKING, Any
 
-from dpgen._lazy import lazy_getattr
+__version__ = "0.3.0"
 
-__version__ = "0.2.0"
-
-_HOMES = {
+# The names that each part provides. A part that lists itself is offered whole.
+_PARTS = {
     "bounds": "bounds",
-    "guarantees": "guarantees",
-    "Certificate": "certificate",
-    "certify": "certificate",
-    "kl_lower": "divergence",
-    "kl_upper": "divergence",
-    "shift": "divergence",
-    "largest_epsilon": "planning",
-    "smallest_n": "planning",
-    "Unreachable": "planning",
-    "exact_epsilon": "privacy",
+    "certificate": "Certificate certify",
+    "divergence": "kl_lower kl_upper shift",
     "gibbs": "gibbs",
-    "Answer": "holdout",
-    "BudgetExhausted": "holdout",
-    "GuessAndCheck": "holdout",
-    "History": "holdout",
-    "HoldoutPlan": "holdout",
-    "Request": "holdout",
-    "RequestFailed": "holdout",
-    "SealedHistory": "holdout",
-    "SealedHoldout": "holdout",
-    "Thresholdout": "holdout",
-    "plan_holdout": "holdout",
+    "guarantees": "guarantees",
+    "holdout": "Answer BudgetExhausted GuessAndCheck History HoldoutPlan Request RequestFailed "
+    "SealedHistory SealedHoldout Thresholdout plan_holdout",
+    "planning": "Unreachable largest_epsilon smallest_n",
+    "privacy": "exact_epsilon",
 }
+_HOMES = {name: part for part, names in _PARTS.items() for name in names.split()}
 __all__ = list(_HOMES)
 
 
@@ -45,25 +32,15 @@ if TYPE_CHECKING:
     from dpgen import bounds as bounds
     from dpgen import gibbs as gibbs
     from dpgen import guarantees as guarantees
-    from dpgen.certificate import Certificate as Certificate
-    from dpgen.certificate import certify as certify
-    from dpgen.divergence import kl_lower as kl_lower
-    from dpgen.divergence import kl_upper as kl_upper
-    from dpgen.divergence import shift as shift
-    from dpgen.holdout import Answer as Answer
-    from dpgen.holdout import BudgetExhausted as BudgetExhausted
-    from dpgen.holdout import GuessAndCheck as GuessAndCheck
-    from dpgen.holdout import History as History
-    from dpgen.holdout import HoldoutPlan as HoldoutPlan
-    from dpgen.holdout import Request as Request
-    from dpgen.holdout import RequestFailed as RequestFailed
-    from dpgen.holdout import SealedHistory as SealedHistory
-    from dpgen.holdout import SealedHoldout as SealedHoldout
-    from dpgen.holdout import Thresholdout as Thresholdout
-    from dpgen.holdout import plan_holdout as plan_holdout
-    from dpgen.planning import Unreachable as Unreachable
-    from dpgen.planning import largest_epsilon as largest_epsilon
-    from dpgen.planning import smallest_n as smallest_n
-    from dpgen.privacy import exact_epsilon as exact_epsilon
+    from dpgen.certificate import *
+    from dpgen.divergence import *
+    from dpgen.holdout import *
+    from dpgen.planning import *
+    from dpgen.privacy import *
 else:
-    __getattr__ = lazy_getattr(__name__, _HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'dpgen' has no attribute {name!r}")
+        part = importlib.import_module(f"dpgen.{_HOMES[name]}")
+        return part if _HOMES[name] == name else getattr(part, name)

@@ -11,8 +11,11 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from dpgen import __version__, _checks, _losses, _printing, guarantees
+from dpgen import __version__, guarantees
+from dpgen._support import checks, printing
+from dpgen._support.losses import first_fraction, read_losses
 from dpgen.bounds import Point, _methods
+from dpgen.guarantees._kinds import stated
 
 __all__ = ["Certificate", "certify"]
 
@@ -64,7 +67,7 @@ class Certificate:
     @property
     def privacy(self) -> guarantees.Guarantee:
         """The guarantee that the interval rests on, however it was given."""
-        return self.curve or guarantees.stated(self.epsilon, self.delta, self.neighbors, None)
+        return self.curve or stated(self.epsilon, self.delta, self.neighbors, None)
 
     @property
     def vacuous(self) -> bool:
@@ -110,9 +113,9 @@ class Certificate:
         return f'<div style="border-left: 4px solid {colour}; padding: 0 1em">{paragraphs}</div>'
 
     def _text(self) -> list[str]:
-        low, high = _printing.down(self.low), _printing.up(self.high)
+        low, high = printing.down(self.low), printing.up(self.high)
         extent = f"at most {high}" if self.side == "upper" else f"between {low} and {high}"
-        text = [f"With {_printing.percent(self.confidence)} confidence, the true risk is {extent}."]
+        text = [f"With {printing.percent(self.confidence)} confidence, the true risk is {extent}."]
         if self.vacuous:
             text.append("This certificate is vacuous: it rules out next to nothing.")
         text.append(self._basis())
@@ -208,10 +211,10 @@ def certify(
     >>> round(certify([True] * 100 + [False] * 900, privacy=privacy, side="upper").high, 3)
     0.149
     """
-    privacy = guarantees.stated(epsilon, delta, neighbors, privacy)
-    confidence = float(_checks.confidence(_checks.single("confidence", confidence)))
-    _checks.choice("side", side, ["both", "upper"])
-    rows = _losses.read(losses)
+    privacy = stated(epsilon, delta, neighbors, privacy)
+    confidence = float(checks.confidence(checks.single("confidence", confidence)))
+    checks.choice("side", side, ["both", "upper"])
+    rows = read_losses(losses)
     privacy.check_rows(rows.size)
     pure = privacy.pure_epsilon is not None
     bound = _methods.choose(method, zero_one=rows.dtype.kind != "f", pure=pure)
@@ -222,7 +225,7 @@ def certify(
     note = ""
     if terms.point and terms.point.delta >= 1 - confidence:
         note = "Delta for replacing a row must be well below 1 - confidence to certify anything."
-    elif method is None and bound.needs != "errors" and _losses.first_fraction(rows) is None:
+    elif method is None and bound.needs != "errors" and first_fraction(rows) is None:
         note = (
             "These floats are all 0 or 1. If the loss can take no other value, booleans would be"
             f" tighter: they get the {_methods.choose(None, zero_one=True, pure=pure).name} bound."

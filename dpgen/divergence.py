@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit, rel_entr
 
-from dpgen import _checks
-from dpgen._checks import Floats
+from dpgen._support import checks
+from dpgen._support.checks import Floats
 
 __all__ = ["kl", "kl_lower", "kl_upper", "shift"]
 
@@ -28,8 +28,8 @@ def kl(q: ArrayLike, p: ArrayLike) -> Any:
     >>> round(kl(0.1, 0.2), 4)
     0.0367
     """
-    q, p = _checks.broadcast(q=_checks.unit("q", q), p=_checks.unit("p", p))
-    return _checks.plain(np.maximum(rel_entr(q, p) + rel_entr(1 - q, 1 - p), 0))
+    q, p = checks.broadcast(q=checks.unit("q", q), p=checks.unit("p", p))
+    return checks.plain(np.maximum(rel_entr(q, p) + rel_entr(1 - q, 1 - p), 0))
 
 
 def kl_upper(q: ArrayLike, c: ArrayLike) -> Any:
@@ -69,8 +69,8 @@ def shift(p: ArrayLike, by: ArrayLike) -> Any:
     >>> round(shift(0.2, np.log(4)), 4)
     0.5
     """
-    p, by = _checks.broadcast(p=_checks.unit("p", p), by=_checks.real("by", by))
-    return _checks.plain(np.where(by == 0, p, shift_log_odds(logit(p), by)))
+    p, by = checks.broadcast(p=checks.unit("p", p), by=checks.real("by", by))
+    return checks.plain(np.where(by == 0, p, shift_log_odds(logit(p), by)))
 
 
 def shift_log_odds(log_odds: Floats, by: Floats) -> Floats:
@@ -80,7 +80,7 @@ def shift_log_odds(log_odds: Floats, by: Floats) -> Floats:
 
 
 def _in_blocks(solve: Callable[[Floats, Floats], Floats], q: ArrayLike, c: ArrayLike) -> Any:
-    q, c = _checks.broadcast(q=_checks.unit("q", q), c=_checks.non_negative("c", c))
+    q, c = checks.broadcast(q=checks.unit("q", q), c=checks.non_negative("c", c))
     flat_q, flat_c = q.reshape(-1), c.reshape(-1)
     p = np.empty(q.size)
     with np.errstate(all="ignore"):
@@ -88,7 +88,7 @@ def _in_blocks(solve: Callable[[Floats, Floats], Floats], q: ArrayLike, c: Array
             block = slice(start, start + _BLOCK)
             p[block] = solve(flat_q[block], flat_c[block])
     np.copyto(p, flat_q, where=flat_c == 0)
-    return _checks.plain(p.reshape(q.shape))
+    return checks.plain(p.reshape(q.shape))
 
 
 def _upper(q: Floats, c: Floats) -> Floats:

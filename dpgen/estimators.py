@@ -10,11 +10,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dpgen import _checks, _extras, _stumps, _tables, gibbs
-from dpgen._checks import Floats
+from dpgen import gibbs
+from dpgen._support import checks, extras, tables
+from dpgen._support.checks import Floats
 from dpgen.certificate import Certificate, certify
+from dpgen.gibbs import _stumps
 
-with _extras.needed("estimators", by="dpgen.estimators"):
+with extras.needed("estimators", by="dpgen.estimators"):
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils.multiclass import type_of_target
     from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
@@ -112,10 +114,10 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
         y : array_like, shape (n,)
             Any two labels. Scikit-learn's metrics, and so `score`, refuse fractions such as 0.5.
         """
-        epsilon = _checks.single("epsilon", _checks.non_negative("epsilon", self.epsilon))
-        _tables.require_unmasked("X", X)
+        epsilon = checks.single("epsilon", checks.non_negative("epsilon", self.epsilon))
+        tables.require_unmasked("X", X)
         if y is not None:
-            _tables.require_labels("y", y)
+            tables.require_labels("y", y)
         rows, labels = check_X_y(X, y, estimator=self)
         lows, highs = _ranges(self.bounds, rows.shape[1], getattr(X, "columns", None))
         classes, positive = _encode(labels, self.classes)
@@ -140,7 +142,7 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The stump's label for each row of `X`. This spends no privacy."""
         check_is_fitted(self)
-        _tables.require_unmasked("X", X)
+        tables.require_unmasked("X", X)
         rows = validate_data(self, X, reset=False)
         stump = _stumps.Stump(self.feature_, self.threshold_, self.sign_)
         return self.classes_[stump.is_positive(rows).astype(np.intp)]
@@ -204,7 +206,7 @@ def _per_feature(end: Any, features: int, columns: Any) -> Floats:
         if missing := [name for name in columns if name not in end]:
             raise ValueError(f"bounds must cover every column of X, got none for {missing[0]!r}")
         end = [end[name] for name in columns]
-    values = _checks.real("bounds", end)
+    values = checks.real("bounds", end)
     if values.shape not in [(), (features,)]:
         raise ValueError(
             f"bounds must give one number, or one for each of the {features} features, at each "
@@ -229,7 +231,7 @@ def _encode(y: NDArray[Any], declared: Any) -> tuple[NDArray[Any], NDArray[np.bo
                 "public, so name both with classes=(..., ...)."
             )
     else:
-        _tables.require_labels("classes", declared)
+        tables.require_labels("classes", declared)
         classes = _sorted_labels("classes", declared)
         if np.shape(declared) != (2,) or len(classes) != 2:
             raise ValueError(f"classes must be two different labels, got {reprlib.repr(declared)}")
@@ -252,4 +254,4 @@ def _sorted_labels(name: str, labels: Any) -> NDArray[Any]:
 def _generator(random_state: Any) -> np.random.Generator:
     if isinstance(random_state, np.random.RandomState):
         random_state = random_state.randint(2**32, size=4, dtype=np.uint32)
-    return _checks.generator("random_state", random_state)
+    return checks.generator("random_state", random_state)

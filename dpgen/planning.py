@@ -4,8 +4,10 @@ import dataclasses
 import math
 from collections.abc import Callable
 
-from dpgen import _checks, _printing, guarantees
+from dpgen import guarantees
+from dpgen._support import checks, printing
 from dpgen.bounds import _methods
+from dpgen.guarantees._kinds import stated
 
 __all__ = ["Unreachable", "largest_epsilon", "smallest_n"]
 
@@ -60,7 +62,7 @@ def smallest_n(
     >>> smallest_n(0.02, risk=0.1, epsilon=0.1)
     7259
     """
-    privacy = guarantees.stated(epsilon, delta, neighbors, privacy)
+    privacy = stated(epsilon, delta, neighbors, privacy)
     bound, high, target = _goal(margin, risk, confidence, side, method, privacy)
     fewest, best = bound.fewest_rows, math.inf
     for enough in _SIZES:
@@ -76,7 +78,7 @@ def smallest_n(
             why = f"under {privacy}: powers of ten up to {_SIZES[-1]:.0e} rows leave at best"
             remedy = "Train more privately"
         raise Unreachable(
-            f"no n reaches margin={margin} {why} a margin of {_printing.up(best - risk)}."
+            f"no n reaches margin={margin} {why} a margin of {printing.up(best - risk)}."
             f" {remedy} or accept a wider margin."
         )
     # The bisect module counts in machine words, which in a browser end at 2**31.
@@ -115,8 +117,8 @@ def largest_epsilon(
     >>> round(largest_epsilon(0.02, risk=0.1, n=10_000), 4)
     0.1153
     """
-    rows = _checks.single("n", n)
-    like = guarantees.stated(0 if privacy is None else None, delta, neighbors, privacy)
+    rows = checks.single("n", n)
+    like = stated(0 if privacy is None else None, delta, neighbors, privacy)
     if not isinstance(like, guarantees.Pure | guarantees.Approximate):
         raise ValueError(
             f"privacy must be Pure or Approximate, to have one epsilon to solve for, got {like}"
@@ -130,7 +132,7 @@ def largest_epsilon(
         remedy = "Lower delta, use more rows" if like.pure_epsilon is None else "Use more rows"
         raise Unreachable(
             f"no epsilon reaches margin={margin} with n={n}: even epsilon=0 leaves a margin of"
-            f" {_printing.up(best - risk)}. {remedy} or accept a wider margin."
+            f" {printing.up(best - risk)}. {remedy} or accept a wider margin."
         )
     if target >= 1:
         return math.inf
@@ -151,11 +153,11 @@ def _goal(
 ) -> tuple[_methods.Method, Callable[[float, guarantees.Guarantee], float], float]:
     """The method, its upper end as a function of n and the guarantee, and the most it may be."""
     margin = float(
-        _checks.unit("margin", _checks.positive("margin", _checks.single("margin", margin)))
+        checks.unit("margin", checks.positive("margin", checks.single("margin", margin)))
     )
-    risk = float(_checks.unit("risk", _checks.single("risk", risk)))
-    confidence = _checks.single("confidence", confidence)
-    _checks.choice("side", side, ["both", "upper"])
+    risk = float(checks.unit("risk", checks.single("risk", risk)))
+    confidence = checks.single("confidence", confidence)
+    checks.choice("side", side, ["both", "upper"])
     pure = privacy.pure_epsilon is not None
     bound = _methods.choose(method, zero_one=False, pure=pure, planning=True)
 

@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks
+from dpgen._support import checks
+
+__all__ = ["exact_epsilon"]
 
 _MAX_DATA_SETS = 100_000
 _MAX_PROBABILITIES = 10_000_000
@@ -67,7 +69,7 @@ def exact_epsilon(mechanism: _Mechanism, *, rows: Iterable[Any], n: int) -> floa
     """
     if not callable(mechanism):
         raise TypeError(f"mechanism must be callable, got {reprlib.repr(mechanism)}")
-    n = int(_checks.count("n", _checks.single("n", n)))
+    n = int(checks.count("n", checks.single("n", n)))
     values = _row_values(rows, n)
     with np.errstate(divide="ignore"):
         logs = np.log(_tabulate(mechanism, values, n))
@@ -101,7 +103,7 @@ def _row_values(rows: Iterable[Any], n: int) -> list[Any]:
     return values
 
 
-def _tabulate(mechanism: _Mechanism, values: list[Any], n: int) -> _checks.Floats:
+def _tabulate(mechanism: _Mechanism, values: list[Any], n: int) -> checks.Floats:
     """The probability of each output (columns) on each data set (in lexicographic order)."""
     data_sets = len(values) ** n
     column_of: dict[Hashable, int] = {}
@@ -136,10 +138,10 @@ def _tabulate(mechanism: _Mechanism, values: list[Any], n: int) -> _checks.Float
     return table
 
 
-def _distribution(result: Any, data: tuple[Any, ...]) -> _checks.Floats:
+def _distribution(result: Any, data: tuple[Any, ...]) -> checks.Floats:
     """A checked copy of `result`, since a mechanism may reuse one array for all its answers."""
     try:
-        probabilities = _checks.non_negative("probabilities", result)
+        probabilities = checks.non_negative("probabilities", result)
         if probabilities.ndim != 1:
             raise ValueError(
                 f"it must be a mapping or a flat sequence, not a draw, got {reprlib.repr(result)}"

@@ -7,7 +7,8 @@ from importlib.metadata import PackageNotFoundError
 
 import pytest
 
-from dpgen import _extras, experiments, guarantees
+from dpgen import experiments, guarantees
+from dpgen._support import extras
 from dpgen.experiments import populations
 from tools import ROOT
 
@@ -47,7 +48,7 @@ def test_a_missing_package_names_its_extra(uninstall, package, extra, use):
     uninstall(package)
     with pytest.raises(ModuleNotFoundError, match=f"needs dpgen's '{extra}' extra") as error:
         use()
-    assert f'"{_extras.EXTRAS[extra][package]}"' in str(error.value).partition("pip install")[2]
+    assert f'"{extras.EXTRAS[extra][package]}"' in str(error.value).partition("pip install")[2]
 
 
 def test_a_missing_table_names_its_extra(monkeypatch):
@@ -63,18 +64,18 @@ def test_a_missing_table_names_its_extra(monkeypatch):
 def test_a_package_that_is_too_old_names_the_version():
     with (
         pytest.raises(ImportError, match="scikit-learn>=1.6"),
-        _extras.needed("estimators", by="this"),
+        extras.needed("estimators", by="this"),
     ):
         from sklearn.utils import a_name_from_a_later_release  # noqa: F401
 
 
 def test_another_missing_package_is_not_blamed_on_the_extra():
-    with pytest.raises(ImportError, match="^No module named"), _extras.needed("plots", by="this"):
+    with pytest.raises(ImportError, match="^No module named"), extras.needed("plots", by="this"):
         importlib.import_module("a_dependency_of_matplotlib")
 
 
 def test_the_advice_agrees_with_the_packages_metadata():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    advised = {extra: list(modules.values()) for extra, modules in _extras.EXTRAS.items()}
+    advised = {extra: list(modules.values()) for extra, modules in extras.EXTRAS.items()}
     assert declared["optional-dependencies"].pop("book")
     assert advised == declared["optional-dependencies"]

@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 import venv
 from importlib.metadata import distribution
 from pathlib import Path
@@ -86,13 +87,22 @@ def test_the_checker_loads_no_numpy():
     assert "sympy" in loaded.split() and "numpy" not in loaded.split()
 
 
-def test_lazy_names_resolve_and_are_visible_to_type_checkers():
-    declared = re.findall(r"import (\w+) as \1", Path(dpgen.__file__).read_text())
-    assert sorted(declared) == sorted(dpgen.__all__)
-    for name in declared:
+def test_lazy_names_resolve():
+    for name in dpgen.__all__:
         assert getattr(dpgen, name).__name__.endswith(name)
     with pytest.raises(AttributeError, match="no attribute 'certifi'"):
         _ = dpgen.certifi
+
+
+def test_type_checkers_are_shown_the_part_that_holds_each_lazy_name():
+    source = Path(dpgen.__file__).read_text()
+    declared, imports = {}, re.search(r"if TYPE_CHECKING:\n(.*?)else:", source, re.DOTALL)[1]
+    exec(textwrap.dedent(imports), declared)
+    assert all(declared[name] is getattr(dpgen, name) for name in dpgen.__all__)
+
+
+def test_no_private_module_lies_loose_in_the_root():
+    assert [path.name for path in ROOT.glob("dpgen/_*.py")] == ["__init__.py"]
 
 
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)
@@ -123,7 +133,7 @@ def borrowed_private_names(source):
 
 
 def test_no_module_uses_a_private_name_of_another():
-    guilty = "from dpgen import _checks, gibbs\nfrom dpgen.gibbs import _a\ngibbs._b, _checks.real"
+    guilty = "from dpgen import _support, gibbs\nfrom dpgen.gibbs import _a\ngibbs._b, _support.c"
     assert borrowed_private_names(guilty) == ["_a", "_b"]
     sources = {path: path.read_text("utf-8") for path in ROOT.glob("dpgen/**/*.py")}
     assert {p: names for p, s in sources.items() if (names := borrowed_private_names(s))} == {}

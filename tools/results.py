@@ -84,11 +84,12 @@ RESULTS = [
            "bounds.bennett", TIES + "test_bennett", "bennett"),
     Result("Transferred bound", "thm-transferred", OURS, "2_5_side_by_side",
            "",
-           "bounds.transferred", "test_transferred.py::test_each_end_is_just_outside_the_exact_one",
+           "bounds.transferred", "bounds/test_transferred.py::"
+           "test_each_end_is_just_outside_the_exact_one",
            argued=True),
     Result("Max-information", "thm-max-information", LITERATURE, "2_5_side_by_side",
            "",
-           "bounds.max_information", "test_bounds.py::test_max_information_matches_mpmath"),
+           "bounds.max_information", "bounds/test_bounds.py::test_max_information_matches_mpmath"),
     Result("CDP is private", "thm-cdp-private", OURS, "3_1_cdp_is_private",
            "one_weight private attained",
            "gibbs.to_epsilon", TIES + "test_cdp"),
@@ -111,7 +112,7 @@ RESULTS = [
     Result("Memorizer", "lemma-memorizer", OURS, "beyond_sharpest_bound",
            "memorizer",
            "experiments.memorize",
-           "test_coverage.py::test_the_memorizers_shortcut_has_the_law_of_the_whole_table"),
+           "bounds/test_coverage.py::test_the_memorizers_shortcut_has_the_law_of_the_whole_table"),
     Result("Shift lemma", "lemma-shift", OURS, "beyond_sharpest_bound",
            "undoes keeps_order shift_below shift_above",
            "shift", TIES + "test_shift"),
@@ -129,7 +130,8 @@ RESULTS = [
            "bounds.betting", TIES + "test_betting"),
     Result("Optimality", "thm-optimality", OURS, "beyond_sharpest_bound",
            "optimality",
-           "bounds.binomial", "test_coverage.py::test_the_memorizer_breaks_any_tighter_bound"),
+           "bounds.binomial", "bounds/test_coverage.py::"
+           "test_the_memorizer_breaks_any_tighter_bound"),
     Result("Thresholdout with the kl bound", "thm-thresholdout-interval", OURS,
            "beyond_thresholdout",
            "sampling",
@@ -151,7 +153,7 @@ RESULTS = [
            "bounds.approximate", TIES + "test_approximate"),
     Result("The same for a mean", "thm-approximate-mean", OURS, "beyond_delta",
            "rising rounding",
-           "bounds.approximate_mean", "test_approximate.py::"
+           "bounds.approximate_mean", "bounds/test_approximate.py::"
            "test_the_mean_bound_allows_for_the_quantile_and_little_more"),
     Result("Privacy curves", "", LITERATURE, "beyond_curves",
            "worst_event two_steps",

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, ndtri
 
-from dpgen import _checks, guarantees
-from dpgen._checks import Floats
+from dpgen import guarantees
+from dpgen._support import checks
+from dpgen._support.checks import Floats
 from dpgen.bounds._interval import Interval, counted_setting, setting
 from dpgen.bounds._sharp import binomial_unchecked
 from dpgen.divergence import rounded_down
+from dpgen.guarantees._kinds import checked
 
 _PAD = 1e-12
 # A point is judged at these training risks, and never at the one observed.
@@ -100,9 +102,9 @@ def approximate_mean(
     >>> round(approximate_mean(0.05, n=50_000, epsilon=1, delta=1e-5).high, 4)
     0.1304
     """
-    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=_checks.unit("risk", risk))
-    reserve = _checks.real("reserve", reserve)
-    _checks.require("reserve", reserve, (reserve > 0) & (reserve <= 0.5), "in (0, 0.5]")
+    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
+    reserve = checks.real("reserve", reserve)
+    checks.require("reserve", reserve, (reserve > 0) & (reserve <= 0.5), "in (0, 0.5]")
     point = _checked_point(epsilon, delta, share, reserve)
     return from_mean(risk, n, point, beta, side)
 
@@ -127,9 +129,9 @@ def choose_point(
     >>> print(f"{point.epsilon:.2f} {point.delta:.4f}")
     1.38 0.0008
     """
-    counted = _checks.choice("method", method, ["approximate", "approximate_mean"]) == "approximate"
-    size, _, beta = setting(_checks.single("n", n), 0, _checks.single("confidence", confidence))
-    epsilons, deltas = guarantees.checked(privacy).points()
+    counted = checks.choice("method", method, ["approximate", "approximate_mean"]) == "approximate"
+    size, _, beta = setting(checks.single("n", n), 0, checks.single("confidence", confidence))
+    epsilons, deltas = checked(privacy).points()
     # The bound is 1 where delta exceeds beta, and further epsilon buys nothing once it is tiny.
     useful = (deltas < beta) & (np.append(1, deltas[:-1]) > 1e-14 * beta)
     useful[0] |= not useful.any()
@@ -165,7 +167,7 @@ def from_errors(
     below = rounded_down((q - d) * shrink / (right + q * shrink), _PAD)
     low = np.where(paying, np.minimum(low, below), low)
     high = np.where(paying, np.clip(above, high, 1), high)
-    return Interval(_checks.plain(low), _checks.plain(high))
+    return Interval(checks.plain(low), checks.plain(high))
 
 
 def from_mean(risk: Any, n: Floats, point: tuple[Any, ...], beta: Floats, side: str) -> Interval:
@@ -185,10 +187,10 @@ def _checked_point(
 ) -> tuple[Floats, ...]:
     # By now epsilon has the common shape of the arguments checked so far.
     others = {"the rest": epsilon}
-    point = _checks.broadcast(
-        **others, delta=_checks.delta(delta), share=_checks.real("share", share), reserve=reserve
+    point = checks.broadcast(
+        **others, delta=checks.delta(delta), share=checks.real("share", share), reserve=reserve
     )
     _, delta, share, _ = point
     valid = (share < 1) & np.where(delta > 0, share > 0, share >= 0)
-    _checks.require("share", share, valid, "strictly between 0 and 1")
+    checks.require("share", share, valid, "strictly between 0 and 1")
     return point

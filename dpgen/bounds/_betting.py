@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from dpgen import _losses
-from dpgen._checks import Floats
+from dpgen._support.checks import Floats
+from dpgen._support.losses import blocks
 
 # A power of two, so that scaling a loss to the grid is exact.
 GRID = 2**14
@@ -24,7 +24,7 @@ def tally(losses: NDArray[Any]) -> tuple[Floats, Floats]:
     """How many losses round down, and how many round up, to each of 0, 1/GRID, ..., 1."""
     # floor + ceil is even on a grid point and odd between two, so one count serves both ways.
     counts = np.zeros(2 * GRID + 1)
-    for block in _losses.blocks(losses):
+    for block in blocks(losses):
         scaled = np.multiply(block, GRID, dtype=np.promote_types(block.dtype, np.float64))
         position = np.floor(scaled)
         position += np.ceil(scaled, out=scaled)

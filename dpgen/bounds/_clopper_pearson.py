@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import betainc, betaincc, betainccinv, betaincinv, expit, logit, ndtri
 
 from dpgen import divergence
-from dpgen._checks import Floats
+from dpgen._support.checks import Floats
 
 _TOLERANCE = 2e-11
 # Below exp(-230), about 1e-100, we stop asking SciPy for tails, long before they underflow.

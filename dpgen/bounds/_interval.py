@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks
-from dpgen._checks import Floats
+from dpgen._support import checks
+from dpgen._support.checks import Floats
 from dpgen.divergence import rounded_down, shift_log_odds
 
 
@@ -29,10 +29,10 @@ def setting(
     n: ArrayLike, epsilon: ArrayLike, confidence: ArrayLike, **statistics: Floats
 ) -> tuple[Floats, ...]:
     """n, epsilon, beta and then the statistics, checked and at their common shape."""
-    n, epsilon, confidence, *rest = _checks.broadcast(
-        n=_checks.count("n", n),
-        epsilon=_checks.non_negative("epsilon", epsilon),
-        confidence=_checks.confidence(confidence),
+    n, epsilon, confidence, *rest = checks.broadcast(
+        n=checks.count("n", n),
+        epsilon=checks.non_negative("epsilon", epsilon),
+        confidence=checks.confidence(confidence),
         **statistics,
     )
     # The subtraction is exact from 1/2 up, and below that must not round beta upward.
@@ -44,14 +44,14 @@ def counted_setting(
     errors: ArrayLike, n: ArrayLike, epsilon: ArrayLike, confidence: ArrayLike
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """The number of errors, n, epsilon and beta."""
-    errors = _checks.count("errors", errors, minimum=0)
+    errors = checks.count("errors", errors, minimum=0)
     n, epsilon, beta, errors = setting(n, epsilon, confidence, errors=errors)
-    _checks.require("errors", errors, errors <= n, "at most n")
+    checks.require("errors", errors, errors <= n, "at most n")
     return errors, n, epsilon, beta
 
 
 def tail_of(beta: Floats, side: str) -> Floats:
-    return beta / 2 if _checks.choice("side", side, ["both", "upper"]) == "both" else beta
+    return beta / 2 if checks.choice("side", side, ["both", "upper"]) == "both" else beta
 
 
 def shifted(low: Any, high: Any, epsilon: Floats) -> Interval:
@@ -59,4 +59,4 @@ def shifted(low: Any, high: Any, epsilon: Floats) -> Interval:
     pad = 1e-12
     high = np.minimum(shift_log_odds(high, epsilon) * (1 + pad), 1)
     low = np.zeros_like(high) if low is None else rounded_down(shift_log_odds(low, -epsilon), pad)
-    return Interval(_checks.plain(low), _checks.plain(high))
+    return Interval(checks.plain(low), checks.plain(high))

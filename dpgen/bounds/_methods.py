@@ -6,7 +6,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dpgen import _checks, _losses
+from dpgen._support import checks
+from dpgen._support.losses import blocks, first_fraction
 from dpgen.bounds import _approximate, _paper, _sharp
 from dpgen.bounds._interval import Interval, setting
 from dpgen.guarantees import Guarantee
@@ -47,7 +48,7 @@ class Method(NamedTuple):
 
     def check(self, losses: NDArray[Any]) -> None:
         """Refuse losses that this method cannot take: one model's, or a table of several."""
-        if self.needs == "errors" and (loss := _losses.first_fraction(losses)) is not None:
+        if self.needs == "errors" and (loss := first_fraction(losses)) is not None:
             raise ValueError(f"losses must be 0 or 1 for method={self.name!r}, got {loss}")
         if (n := losses.shape[-1]) < self.fewest_rows:
             raise ValueError(f"losses must have at least 2 rows for method={self.name!r}, got {n}")
@@ -56,13 +57,13 @@ class Method(NamedTuple):
         self.check(losses)
         n, total, variance = losses.size, float(losses.sum(dtype=np.float64)), None
         if self.needs == "variance":
-            gaps = (block.astype(float) - total / n for block in _losses.blocks(losses))
+            gaps = (block.astype(float) - total / n for block in blocks(losses))
             variance = sum(np.sum(gap**2) for gap in gaps) / (n - 1)
         return Sample(n, total / n, total, variance, losses)
 
     def planned(self, risk: float, n: float) -> Sample:
         """`n` rows with this mean loss, and the largest variance that it allows."""
-        n = float(_checks.count("n", n, minimum=self.fewest_rows))
+        n = float(checks.count("n", n, minimum=self.fewest_rows))
         return Sample(n, risk, risk * n, risk * (1 - risk) * n / max(n - 1, 1))
 
     def terms(self, privacy: Guarantee, n: Any, confidence: float, side: str) -> Terms:
@@ -162,7 +163,7 @@ def choose(
     """The method with this name, or else the default. `zero_one` is known before any loss is."""
     offered = {method.name: method for method in _ALL if method.plans or not planning}
     if name is not None:
-        return offered[_checks.choice("method", name, offered)]
+        return offered[checks.choice("method", name, offered)]
     return next(
         method
         for method in offered.values()

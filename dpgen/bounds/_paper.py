@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks
-from dpgen._checks import Floats
+from dpgen._support import checks
+from dpgen._support.checks import Floats
 from dpgen.bounds import _clopper_pearson
 from dpgen.bounds._interval import Interval, counted_setting, setting, shifted
 from dpgen.divergence import kl_lower, kl_upper
@@ -26,7 +26,7 @@ def effective_epsilon(epsilon: ArrayLike, *, n: ArrayLike, confidence: ArrayLike
     array([0.064, 0.064, 0.1  ])
     """
     n, epsilon, beta = setting(n, epsilon, confidence)
-    return _checks.plain(np.maximum(epsilon, np.sqrt(np.log(3 / beta) / n)))
+    return checks.plain(np.maximum(epsilon, np.sqrt(np.log(3 / beta) / n)))
 
 
 def hoeffding(
@@ -50,7 +50,7 @@ def hoeffding(
     >>> round(hoeffding(0.1, n=1000, epsilon=0.05).high, 4)
     0.1956
     """
-    n, t, risk = _paper_setting(n, epsilon, confidence, risk=_checks.unit("risk", risk))
+    n, t, risk = _paper_setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
     return _around(risk, t + np.sqrt(1 / n))
 
 
@@ -67,7 +67,7 @@ def chernoff(
     >>> round(chernoff(0.02, n=10_000, epsilon=0.02).high, 4)
     0.0335
     """
-    n, t, risk = _paper_setting(n, epsilon, confidence, risk=_checks.unit("risk", risk))
+    n, t, risk = _paper_setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
     return _around(risk, np.sqrt(6 * risk) * (t + np.sqrt(1 / n)) + 6 * (t**2 + 1 / n))
 
 
@@ -91,11 +91,11 @@ def bennett(
     0.031
     """
     n, t, risk, variance = _paper_setting(
-        _checks.count("n", n, minimum=2),
+        checks.count("n", n, minimum=2),
         epsilon,
         confidence,
-        risk=_checks.unit("risk", risk),
-        variance=_checks.unit("variance", variance),
+        risk=checks.unit("risk", risk),
+        variance=checks.unit("variance", variance),
     )
     slow, fast = t + np.sqrt(1 / n), t**2 + 1 / n
     return _around(risk, np.sqrt(4 * variance) * slow + 5 / (1 - 1 / n) * fast)
@@ -143,7 +143,7 @@ def max_information(
     >>> round(max_information(0.1, n=1000, epsilon=0.05).high, 4)
     0.1421
     """
-    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=_checks.unit("risk", risk))
+    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
     x, epsilon = np.log(4 / beta), np.minimum(epsilon, 1e4)
     level = epsilon**2 / 2 + epsilon * np.sqrt(x / n / 2) + x / n
     return Interval(kl_lower(risk, level), kl_upper(risk, level))
@@ -159,4 +159,4 @@ def _paper_setting(
 
 def _around(risk: Floats, margin: Floats) -> Interval:
     margin = margin + 2e-15 * (risk + margin)
-    return Interval(*(_checks.plain(np.clip(end, 0, 1)) for end in (risk - margin, risk + margin)))
+    return Interval(*(checks.plain(np.clip(end, 0, 1)) for end in (risk - margin, risk + margin)))

@@ -7,8 +7,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks, _losses
-from dpgen._checks import Floats
+from dpgen._support import checks
+from dpgen._support.checks import Floats
+from dpgen._support.losses import read_losses
 from dpgen.bounds import _betting, _clopper_pearson
 from dpgen.bounds._interval import Interval, counted_setting, setting, shifted, tail_of
 from dpgen.divergence import upper_log_odds
@@ -32,7 +33,7 @@ def kl(
     >>> round(kl(0.05, n=50_000, epsilon=1).high, 4)
     0.1313
     """
-    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=_checks.unit("risk", risk))
+    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
     level = -np.log(tail_of(beta, side)) / n
     low = -upper_log_odds(1 - risk, risk, level) if side == "both" else None
     return shifted(low, upper_log_odds(risk, 1 - risk, level), epsilon)
@@ -76,10 +77,10 @@ def betting(
     (0.309, 0.363)
     """
     epsilon, confidence = (
-        _checks.single("epsilon", epsilon),
-        _checks.single("confidence", confidence),
+        checks.single("epsilon", epsilon),
+        checks.single("confidence", confidence),
     )
-    return betting_unchecked(_losses.read(losses), epsilon, confidence, side)
+    return betting_unchecked(read_losses(losses), epsilon, confidence, side)
 
 
 def binomial_unchecked(

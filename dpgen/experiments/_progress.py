@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 
-from dpgen import _extras
+from dpgen._support import extras
 
 _SECONDS_BEFORE_SHOWING = 1.0
 
@@ -18,7 +18,7 @@ def counted(repetitions: int, progress: bool | None) -> Iterable[int]:
         wanted, delay = progress, 0.0
     if not wanted:
         return range(repetitions)
-    with _extras.needed("progress", by="progress=True"):
+    with extras.needed("progress", by="progress=True"):
         from tqdm import trange
 
     return trange(repetitions, desc="repetitions", delay=delay, leave=False)

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dpgen import _checks
-from dpgen._checks import Floats
+from dpgen._support import checks
+from dpgen._support.checks import Floats
 from dpgen.experiments._progress import counted
 
 _PUBLISHED_KS = (0, 10, 20, 30, 45, 70, 100, 150, 200, 250, 300, 400, 500)
@@ -122,17 +122,17 @@ def reusable_holdout(
     >>> print(f"reported {runs.plain.holdout.mean():.2f}, fresh {runs.plain.fresh.mean():.2f}")
     reported 0.63, fresh 0.50
     """
-    n, d = _checks.length("n", n), _checks.length("d", d)
-    repetitions = _checks.length("repetitions", repetitions)
-    sizes = _checks.count("ks", ks, minimum=0)
+    n, d = checks.length("n", n), checks.length("d", d)
+    repetitions = checks.length("repetitions", repetitions)
+    sizes = checks.count("ks", ks, minimum=0)
     if sizes.ndim != 1 or not sizes.size:
         raise ValueError(f"ks must be a non-empty sequence of counts, got {reprlib.repr(ks)}")
-    _checks.require("ks", sizes, sizes < 2**63, "below 2**63")
+    checks.require("ks", sizes, sizes < 2**63, "below 2**63")
     if not isinstance(signal, bool | np.bool_):
         raise TypeError(f"signal must be True or False, got {reprlib.repr(signal)}")
     if not isinstance(progress, bool | np.bool_ | None):
         raise TypeError(f"progress must be True, False or None, got {reprlib.repr(progress)}")
-    rng = _checks.generator("rng", rng)
+    rng = checks.generator("rng", rng)
 
     ks = sizes.astype(np.int64)
     increasing, position = np.unique(ks, return_inverse=True)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dpgen import _checks
+from dpgen._support import checks
 from dpgen.divergence import shift
 
 
@@ -45,13 +45,13 @@ def memorize(
     >>> print(f"training {runs.losses.mean():.2f}, true {runs.true_risk.mean():.2f}")
     training 0.21, true 0.30
     """
-    n, repetitions = _checks.length("n", n), _checks.length("repetitions", repetitions)
-    _checks.length("n * repetitions", float(n * repetitions))
-    size = _checks.count("points", _checks.single("points", points))
-    _checks.require("points", size, size < 2**63, "below 2**63")
+    n, repetitions = checks.length("n", n), checks.length("repetitions", repetitions)
+    checks.length("n * repetitions", float(n * repetitions))
+    size = checks.count("points", checks.single("points", points))
+    checks.require("points", size, size < 2**63, "below 2**63")
     points = int(size)
-    rate_in_sample = shift(p, -_checks.non_negative("epsilon", epsilon))
-    rng = _checks.generator("rng", rng)
+    rate_in_sample = shift(p, -checks.non_negative("epsilon", epsilon))
+    rng = checks.generator("rng", rng)
 
     rows = np.sort(rng.integers(points, size=(repetitions, n)), axis=1)
     is_new = np.diff(rows, axis=1, prepend=-1) > 0

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import rel_entr
 
-from dpgen import _checks, _stumps, gibbs
-from dpgen._checks import Floats
+from dpgen import gibbs
+from dpgen._support import checks
+from dpgen._support.checks import Floats
+from dpgen.gibbs import _stumps
 
 
 class CatoniRuns(NamedTuple):
@@ -52,23 +54,23 @@ class NoisyThreshold:
     noise: float = 0.1
 
     def __post_init__(self) -> None:
-        _checks.single("noise", _checks.unit("noise", self.noise))
+        checks.single("noise", checks.unit("noise", self.noise))
 
     def sample(self, n: int, rng: Any = None) -> tuple[Floats, NDArray[np.bool_]]:
         """Draw `n` rows, as the arrays `x` and `y`, both of shape (n,)."""
-        size = _checks.length("n", n)
-        rng = _checks.generator("rng", rng)
+        size = checks.length("n", n)
+        rng = checks.generator("rng", rng)
         x = rng.random(size)
         return x, (x > 0.5) ^ (rng.random(size) < self.noise)
 
     def true_risk(self, threshold: ArrayLike) -> Floats:
         """The true error of the rule "x > threshold". The opposite rule has 1 minus this."""
-        return self._risk_at(np.abs(_checks.unit("threshold", threshold) - 0.5))
+        return self._risk_at(np.abs(checks.unit("threshold", threshold) - 0.5))
 
     def run(self, *, n: int, gamma: float, repetitions: int = 1, rng: Any = None) -> CatoniRuns:
         """Form Catoni's posterior over all stumps on [0, 1], of both signs, on fresh samples."""
-        repetitions = _checks.length("repetitions", repetitions)
-        rng = _checks.generator("rng", rng)
+        repetitions = checks.length("repetitions", repetitions)
+        rng = checks.generator("rng", rng)
         runs = [self._run_once(*self.sample(n, rng), gamma, rng) for _ in range(repetitions)]
         return CatoniRuns(*np.transpose(runs))
 

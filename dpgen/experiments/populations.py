@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dpgen import _checks, _extras
+from dpgen._support import checks, extras
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,8 +30,8 @@ class Population:
 
     def sample(self, n: int, rng: Any = None) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """Draw `n` i.i.d. rows as an `(X, y)` pair."""
-        size = _checks.length("n", n)
-        rows = _checks.generator("rng", rng).integers(len(self.y), size=size)
+        size = checks.length("n", n)
+        rows = checks.generator("rng", rng).integers(len(self.y), size=size)
         return self.X[rows], self.y[rows]
 
     def error(self, model: Any) -> float:
@@ -47,7 +47,7 @@ def breast_cancer() -> Population:
 
     By Wolberg, Mangasarian, Street and Street, from the UCI repository, under CC BY 4.0.
     """
-    with _extras.needed("estimators", by="breast_cancer"):
+    with extras.needed("estimators", by="breast_cancer"):
         from sklearn.datasets import load_breast_cancer
 
     table = load_breast_cancer()
@@ -63,8 +63,8 @@ def diamonds(label: str = "expensive") -> Population:
         What to predict: a price above 5,000 dollars, or that the cut is graded Ideal.
         The features are carat, depth, table and the three dimensions x, y and z.
     """
-    _checks.choice("label", label, ["expensive", "ideal"])
-    with _extras.needed("diamonds", by="diamonds"):
+    checks.choice("label", label, ["expensive", "ideal"])
+    with extras.needed("diamonds", by="diamonds"):
         import pandas as pd
 
         # Locating the file spares the seconds that importing plotnine takes.

@@ -1,5 +1,8 @@
 """Reusable holdouts: ask adaptive questions of one data set, and get a valid interval for each."""
 
+from dpgen.holdout._guess_and_check import GuessAndCheck
+from dpgen.holdout._sealed import SealedHoldout
+from dpgen.holdout._thresholdout import Thresholdout
 from dpgen.holdout.answers import (
     Answer,
     BudgetExhausted,
@@ -8,10 +11,7 @@ from dpgen.holdout.answers import (
     RequestFailed,
     SealedHistory,
 )
-from dpgen.holdout.guess_and_check import GuessAndCheck
 from dpgen.holdout.planner import HoldoutPlan, plan_holdout
-from dpgen.holdout.sealed import SealedHoldout
-from dpgen.holdout.thresholdout import Thresholdout
 
 __all__ = [
     "Answer",

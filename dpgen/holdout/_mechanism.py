@@ -9,12 +9,12 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 import numpy as np
 
-from dpgen._tables import is_other_frame
-from dpgen.holdout._data import DataSet, require_comparable
-from dpgen.holdout._evaluate import Query, holdout_mean, mistakes, training_mean
-from dpgen.holdout._fingerprint import Fingerprint
-from dpgen.holdout._record import Entry, Record
-from dpgen.holdout._unseen import with_cleanup
+from dpgen._support.tables import is_other_frame
+from dpgen.holdout._custody.data import DataSet, require_comparable
+from dpgen.holdout._custody.evaluation import Query, holdout_mean, mistakes, training_mean
+from dpgen.holdout._custody.fingerprint import Fingerprint
+from dpgen.holdout._custody.record import Entry, Record
+from dpgen.holdout._custody.unseen import with_cleanup
 from dpgen.holdout.answers import Answer, BudgetExhausted, History
 
 State = TypeVar("State")
@@ -40,7 +40,7 @@ class Mechanism(ABC, Generic[State]):
         self._during: State | None = None  # The state that a query under way began in.
         self._record = Record(key)
         if ledger is not None:
-            from dpgen.holdout._ledger import Ledger  # Some builds of Python lack sqlite3.
+            from dpgen.holdout._custody.ledger import Ledger  # Some builds of Python lack sqlite3.
 
             self._record = Ledger(ledger, self._KIND, parameters, Fingerprint(holdout), key)
 

@@ -11,13 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from dpgen import _checks, _extras
-from dpgen._tables import as_array, kinds
+from dpgen._support import checks, extras
+from dpgen._support.tables import as_array, kinds
 from dpgen.bounds import _betting, _clopper_pearson
 from dpgen.bounds._interval import Interval, shifted
 from dpgen.divergence import upper_log_odds
-from dpgen.holdout._data import DataSet
-from dpgen.holdout._evaluate import WrongLabels, WrongValues, as_table, mistakes, paired, per_row
+from dpgen.holdout._custody.data import DataSet
+from dpgen.holdout._custody.evaluation import (
+    WrongLabels,
+    WrongValues,
+    as_table,
+    mistakes,
+    paired,
+    per_row,
+)
 
 _OF_LABELS = ("error", "accuracy", "precision", "recall", "f1")
 # The methods of a model that each metric can work from, in order of preference.
@@ -74,7 +81,7 @@ def scorer(scoring: Any, models: Mapping[str, Any], holdout: DataSet) -> Callabl
     if is_accuracy:
         return lambda model: ~Reading(holdout).mistakes(model)
     if isinstance(scoring, str):
-        with _extras.needed("estimators", by=f"scoring={scoring!r}"):
+        with extras.needed("estimators", by=f"scoring={scoring!r}"):
             from sklearn.metrics import get_scorer
         try:
             scoring = get_scorer(scoring)
@@ -90,7 +97,7 @@ def scorer(scoring: Any, models: Mapping[str, Any], holdout: DataSet) -> Callabl
     def score(model: Any) -> float:
         value = model.score(*holdout.lend()) if scoring is None else scoring(model, *holdout.lend())
         try:
-            return _checks.single("score", value)
+            return checks.single("score", value)
         except (TypeError, ValueError):
             raise WrongValues from None
 
@@ -124,7 +131,7 @@ class Question:
             _require_three_arguments("metric", metric)
         else:
             metric = "auc" if str(metric) == "roc_auc" else metric
-            _checks.choice("metric", metric, _METHODS)
+            checks.choice("metric", metric, _METHODS)
         self._metric = "loss" if callable(metric) else metric
         self._loss, self._group = metric, group
         self._models = [model] if against is None else [model, against]
@@ -306,7 +313,7 @@ def _declared_range(metric: str, clip: Any) -> tuple[float, float]:
         if clip is not None:
             raise ValueError(f"clip must be None for {metric}, got {clip!r}")
         return 0.0, 1.0
-    ends = np.array([]) if clip is None else _checks.real("clip", clip)
+    ends = np.array([]) if clip is None else checks.real("clip", clip)
     if ends.shape != (2,) or not -1e100 < ends[0] < ends[1] < 1e100:
         raise ValueError(
             f"clip must be a finite range (low, high) for {metric}, got {clip!r}. The interval is "

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from dpgen import _printing
+from dpgen._support import printing
 
 
 class BudgetExhausted(RuntimeError):
@@ -92,7 +92,7 @@ class SealedHistory(tuple[Request, ...]):
         def answer(row: Request) -> str:
             if row.low is None or row.high is None:
                 return str(row.answer)
-            return f"[{_printing.down(row.low)}, {_printing.up(row.high)}]"
+            return f"[{printing.down(row.low)}, {printing.up(row.high)}]"
 
         headings = {"number": "d", "name": "", "question": "", "answer": "", "cost": ".2f"}
-        return _printing.table(headings, [(*row[:3], answer(row), row.cost) for row in self])
+        return printing.table(headings, [(*row[:3], answer(row), row.cost) for row in self])

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from dpgen import _checks, _printing
+from dpgen._support import checks, printing
 from dpgen.divergence import kl_lower, kl_upper
-from dpgen.holdout.guess_and_check import lasting_tolerance
-from dpgen.holdout.thresholdout import noise_allowance, thresholdout_interval, transcript_epsilon
+from dpgen.holdout._guess_and_check import lasting_tolerance
+from dpgen.holdout._thresholdout import noise_allowance, thresholdout_interval, transcript_epsilon
 
 
 @dataclass(frozen=True)
@@ -99,15 +99,15 @@ def plan_holdout(
     Guess and Check  0.0285      tolerance=0.0285
     splitting        0.189       parts=1000
     """
-    n = int(_checks.one(_checks.count, "n", n))
-    queries = int(_checks.one(_checks.count, "queries", queries))
-    hits = int(_checks.one(_checks.count, "hits", hits, minimum=0))
+    n = int(checks.one(checks.count, "n", n))
+    queries = int(checks.one(checks.count, "queries", queries))
+    hits = int(checks.one(checks.count, "hits", hits, minimum=0))
     if hits > queries:
         raise ValueError(f"hits must be at most queries, which is {queries}, got {hits}")
-    confidence, risk = _checks.one_confidence(confidence), _checks.one(_checks.unit, "risk", risk)
-    gap = math.sqrt(2 / n) if gap is None else _checks.one(_checks.positive, "gap", gap)
+    confidence, risk = checks.one_confidence(confidence), checks.one(checks.unit, "risk", risk)
+    gap = math.sqrt(2 / n) if gap is None else checks.one(checks.positive, "gap", gap)
     if threshold is not None:
-        threshold = _checks.one(_checks.non_negative_finite, "threshold", threshold)
+        threshold = checks.one(checks.non_negative_finite, "threshold", threshold)
     earlier_hits = min(hits, queries - 1)
     budget = earlier_hits + 1  # Thresholdout stops at its last hit, even if echoes would follow.
     limits: Any = {"max_queries": queries, "confidence": confidence}
@@ -157,7 +157,7 @@ def _best_sigma(width: Any, n: int) -> float:
 
 def _round_up(value: float) -> float:
     """Three digits survive being copied from the table, and match a ledger's on any platform."""
-    return float(_printing.up(value, 3))
+    return float(printing.up(value, 3))
 
 
 def _chance_of_hit(margin: float, sigma: float) -> float:

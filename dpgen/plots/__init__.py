@@ -3,9 +3,9 @@
 Each chapter's own figures are in a module named for its topic.
 """
 
-from dpgen import _extras
+from dpgen._support import extras
 
-with _extras.needed("plots", by="dpgen.plots"):
+with extras.needed("plots", by="dpgen.plots"):
     from dpgen.plots.style import COLOURS, figure, lines, style_of
     from dpgen.plots.tables import table
 

@@ -11,7 +11,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
-from dpgen import _checks
+from dpgen._support import checks
 from dpgen.plots.style import COLOURS, figure, lines, style_of
 
 _HATCHES = ["", "//", "..", "xx"]
@@ -21,7 +21,7 @@ def certified_band(
     x: ArrayLike, low: ArrayLike, high: ArrayLike, curves: Mapping[str, ArrayLike], **settings: Any
 ) -> None:
     """Shade an interval over `x`, and draw labelled curves through it."""
-    _checks.labelled("curves", curves)
+    checks.labelled("curves", curves)
     _, ax = figure()
     ax.fill_between(x, low, high, color=COLOURS["sky"], alpha=0.3, lw=0, label="certified interval")
     for position, (label, y) in enumerate(curves.items()):
@@ -33,7 +33,7 @@ def certified_band(
 
 def stacked(x: ArrayLike, panels: Mapping[str, Mapping[str, ArrayLike]], **settings: Any) -> None:
     """One titled panel above another, each with the same labelled curves over `x`."""
-    _checks.labelled("panels", panels)
+    checks.labelled("panels", panels)
     fig, axes = figure(len(panels), height=5.6, sharex=True, squeeze=False)
     for ax, (title, curves) in zip(axes.flat, panels.items(), strict=True):
         lines(x, curves, ax=ax, title=title, **settings)
@@ -50,7 +50,7 @@ def winner_maps(
 
     Each panel maps the same bounds' names to arrays of shape ``(len(y), len(x))``.
     """
-    _checks.labelled("panels", panels)
+    checks.labelled("panels", panels)
     fig, axes = figure(1, len(panels), height=4, sharey=True, squeeze=False)
     names = [*next(iter(panels.values())), "all reach 1"]
     colours = [style_of(name)["color"] for name in names[:-1]] + ["#E6E6E6"]

@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks
+from dpgen._support import checks
 from dpgen.experiments.memorizer import MemorizerRuns
 from dpgen.plots.style import COLOURS, figure, lines, style_of
 
@@ -20,7 +20,7 @@ def privacy_loss(
 
     `log_densities` maps the name of each kind of noise to the function for its log-density.
     """
-    _checks.labelled("log_densities", log_densities)
+    checks.labelled("log_densities", log_densities)
     x = np.asarray(outputs)
     _, axes = figure(2, len(log_densities), height=4.6, sharex=True, sharey="row", squeeze=False)
     for (top, bottom), (name, log_density) in zip(axes.T, log_densities.items(), strict=True):
@@ -40,7 +40,7 @@ def gap_histograms(gaps: Mapping[str, ArrayLike], *, half_width: float) -> None:
 
     `gaps` maps each label to an array with one gap for each run.
     """
-    _checks.labelled("gaps", gaps)
+    checks.labelled("gaps", gaps)
     _, ax = figure()
     ax.axvspan(-half_width, half_width, color=COLOURS["grey"], alpha=0.15, label="Hoeffding, 95%")
     for position, (label, gap) in enumerate(gaps.items()):
@@ -62,8 +62,8 @@ def memorizer_against_bounds(
     `highs` maps each bound's name to its values at `risks`. The values of `memorizers` are results
     of `memorize`.
     """
-    _checks.labelled("highs", highs)
-    _checks.labelled("memorizers", memorizers)
+    checks.labelled("highs", highs)
+    checks.labelled("memorizers", memorizers)
     _, ax = figure(height=4.8)
     training = np.array([runs.losses.mean(axis=1) for runs in memorizers.values()])
     true = np.array([runs.true_risk for runs in memorizers.values()])

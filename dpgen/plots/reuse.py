@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks
+from dpgen._support import checks
 from dpgen.experiments.feature_selection import HoldoutRuns
 from dpgen.plots.style import COLOURS, figure, style_of
 
@@ -18,7 +18,7 @@ def accuracy_panels(experiments: Mapping[str, HoldoutRuns]) -> None:
 
     `experiments` maps each title to a result of `reusable_holdout`.
     """
-    _checks.labelled("experiments", experiments)
+    checks.labelled("experiments", experiments)
     rows = len(experiments)
     fig, axes = figure(rows, 2, height=0.6 + 2.5 * rows, sharex=True, sharey=True, squeeze=False)
     for row, (name, runs) in zip(axes, experiments.items(), strict=True):
@@ -39,7 +39,7 @@ def accuracy_panels(experiments: Mapping[str, HoldoutRuns]) -> None:
 
 def reported_against_true(results: Mapping[str, ArrayLike]) -> None:
     """A row for each method. Each of its runs is (true error, reported error, low, high)."""
-    _checks.labelled("results", results)
+    checks.labelled("results", results)
     fig, (errors, widths) = figure(
         1, 2, height=1.2 + 0.45 * len(results), sharey=True, width_ratios=[2, 1]
     )

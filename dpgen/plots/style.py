@@ -9,7 +9,7 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from dpgen import _checks
+from dpgen._support import checks
 
 # The Okabe-Ito palette.
 COLOURS = {
@@ -71,7 +71,7 @@ def lines(
     `curves` maps each label to its y values. `settings` go to `Axes.set`: `xlabel`, `ylabel`,
     `xscale`, `ylim` and so on.
     """
-    _checks.labelled("curves", curves)
+    checks.labelled("curves", curves)
     height = 4.6 if len(curves) > _MOST_LABELS_INSIDE else 3.8
     target = figure(height=height)[1] if ax is None else ax
     for position, (label, y) in enumerate(curves.items()):

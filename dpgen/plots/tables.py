@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from dpgen import _checks, _printing
+from dpgen._support import checks, printing
 
 
 def table(headings: Mapping[str, str], rows: Iterable[Iterable[Any]]) -> None:
@@ -23,5 +23,5 @@ def table(headings: Mapping[str, str], rows: Iterable[Iterable[Any]]) -> None:
     mine    1,000      4%
     yours      20    100%
     """
-    _checks.labelled("headings", headings)
-    print(_printing.table(headings, rows))
+    checks.labelled("headings", headings)
+    print(printing.table(headings, rows))

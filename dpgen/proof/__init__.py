@@ -64,9 +64,9 @@ displays. If sympy reduces a claim to True, pass ``sp.Eq(a, b, evaluate=False)``
 ``sp.Le(a, b, evaluate=False)``, or use a chain.
 """
 
-from dpgen import _extras
+from dpgen._support import extras
 
-with _extras.needed("proof", by="dpgen.proof"):
+with extras.needed("proof", by="dpgen.proof"):
     from dpgen.proof._display.formulas import latex
     from dpgen.proof._proof import Proof, applied, argued, chain, checked, cited, prove, refusal
     from dpgen.proof._refusal import NotProved

@@ -2,12 +2,12 @@
 
 import pytest
 
-from dpgen import _printing
+from dpgen._support import printing
 from tools.site.printed_tables import Table, parts
 
 HEADINGS = {"method used": "", "rows": ",", "a note": ""}
 ROWS = [["mine", "1,000", ""], ["", "20", "two words"], ["a much longer name", "3", "x"]]
-PRINTED = _printing.table(HEADINGS, ROWS)
+PRINTED = printing.table(HEADINGS, ROWS)
 
 
 def test_a_table_comes_back_cell_by_cell_with_the_text_around_it():

@@ -7,7 +7,7 @@ import pytest
 from holdouts import guess_and_check, honest, on_holdout
 
 from dpgen import BudgetExhausted, kl_upper
-from dpgen.holdout.guess_and_check import check_level
+from dpgen.holdout._guess_and_check import check_level
 
 
 def weight(x):

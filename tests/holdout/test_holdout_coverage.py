@@ -67,14 +67,14 @@ def test_the_analyst_does_not_break_our_intervals_though_they_say_something(meth
 
 def test_a_leaky_thresholdout_holds_only_because_it_allows_for_adaptivity(monkeypatch):
     assert failures(studies(LEAKY)) == 0
-    monkeypatch.setattr("dpgen.holdout.thresholdout.transcript_epsilon", lambda *_: 0.0)
+    monkeypatch.setattr("dpgen.holdout._thresholdout.transcript_epsilon", lambda *_: 0.0)
     assert failures(studies(LEAKY)) == RUNS
 
 
 def test_echoes_hold_only_because_they_allow_for_the_threshold(monkeypatch):
     trusting = thresholdout(threshold=0.2, sigma=0.004, budget=10)
     assert failures(studies(trusting)) == 0
-    monkeypatch.setattr("dpgen.holdout.thresholdout.noise_allowance", lambda *_, **__: 0.0)
+    monkeypatch.setattr("dpgen.holdout._thresholdout.noise_allowance", lambda *_, **__: 0.0)
     assert failures(studies(trusting)) == RUNS
 
 
@@ -85,7 +85,7 @@ def test_guess_and_check_holds_only_because_it_checks(monkeypatch):
     def unchecked(q, level):
         return np.zeros(2)
 
-    monkeypatch.setattr("dpgen.holdout.guess_and_check.kl_upper", unchecked)
+    monkeypatch.setattr("dpgen.holdout._guess_and_check.kl_upper", unchecked)
     assert failures(studies(method)) >= RUNS // 2
 
 

@@ -12,7 +12,7 @@ from holdouts import HOLDOUT, TRAIN, guess_and_check, honest, thresholdout
 from scipy import sparse
 
 from dpgen import SealedHoldout
-from dpgen.holdout._data import DataSet
+from dpgen.holdout._custody.data import DataSet
 
 pytestmark = pytest.mark.native
 both = pytest.mark.parametrize("make", [thresholdout, guess_and_check])

@@ -23,9 +23,9 @@ from holdouts import (
 )
 
 from dpgen import BudgetExhausted, Thresholdout
-from dpgen.holdout import _ledger
-from dpgen.holdout._data import DataSet
-from dpgen.holdout._fingerprint import Fingerprint
+from dpgen.holdout._custody import ledger as _ledger
+from dpgen.holdout._custody.data import DataSet
+from dpgen.holdout._custody.fingerprint import Fingerprint
 
 TESTS = Path(__file__).parent
 QUERIES = [honest, overfitted, honest, overfitted]
@@ -170,8 +170,8 @@ mechanism.query(on_holdout(lambda x: (print("in", file=sys.__stdout__, flush=Tru
 @pytest.mark.native
 def test_opening_the_ledger_during_a_query_lets_no_rival_in(path):
     code = """
-import dpgen.holdout._ledger
-dpgen.holdout._ledger._PATIENCE = 0.2
+import dpgen.holdout._custody.ledger
+dpgen.holdout._custody.ledger._PATIENCE = 0.2
 try:
     print(thresholdout(ledger=ledger).query(overfitted))
 except TimeoutError:

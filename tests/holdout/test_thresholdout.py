@@ -6,8 +6,8 @@ from holdouts import honest, overfitted, thresholdout
 from scipy import integrate, stats
 
 from dpgen import BudgetExhausted, bounds
-from dpgen.holdout import thresholdout as module
-from dpgen.holdout.thresholdout import laplace
+from dpgen.holdout import _thresholdout as module
+from dpgen.holdout._thresholdout import laplace
 
 SIGMA, THRESHOLD, RUNS = 0.01, 0.2, 2500
 HALF = np.full(1, 0.5)

@@ -132,7 +132,7 @@ def interrupted_at(count, call):
 
 
 def test_ctrl_c_at_any_line_leaves_nothing_locked_or_switched_off(tmp_path, monkeypatch):
-    monkeypatch.setattr("dpgen.holdout._ledger._PATIENCE", 0)
+    monkeypatch.setattr("dpgen.holdout._custody.ledger._PATIENCE", 0)
     settings = {"budget": 10_000, "max_queries": 10_000, "ledger": tmp_path / "ledger"}
     mechanism, rival, before = thresholdout(**settings), thresholdout(**settings), global_state()
     for count in itertools.count():

@@ -13,9 +13,9 @@ from pathlib import Path, PurePath
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from dpgen.holdout._fingerprint import Fingerprint
-from dpgen.holdout._record import Entry, Record
-from dpgen.holdout._unseen import with_cleanup
+from dpgen.holdout._custody.fingerprint import Fingerprint
+from dpgen.holdout._custody.record import Entry, Record
+from dpgen.holdout._custody.unseen import with_cleanup
 
 Result = TypeVar("Result")
 

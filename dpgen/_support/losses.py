@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dpgen import _checks, _tables
+from dpgen._support import checks, tables
 
 _BLOCK = 2**16
 
 
-def read(losses: ArrayLike) -> NDArray[Any]:
+def read_losses(losses: ArrayLike) -> NDArray[Any]:
     """One loss per row, in [0, 1], as a vector of the input's own kind: bool, integer or float."""
     return _checked(_vector(losses), losses)
 
 
 def read_table(losses: ArrayLike) -> NDArray[Any]:
-    """Like `read`, for several candidates' losses on the same rows. They share one kind."""
+    """Like `read_losses`, for several candidates' losses on the same rows. They share one kind."""
     try:
-        table = _checks.as_array(losses)
+        table = checks.as_array(losses)
     except ValueError:
         raise ValueError(
             "losses must score all candidates on the same rows, got ragged lists"
@@ -31,7 +31,7 @@ def read_table(losses: ArrayLike) -> NDArray[Any]:
         raise ValueError(
             f"losses must have shape (candidates, rows), neither 0, got shape {table.shape}"
         )
-    if _tables.is_pandas(losses) or _tables.is_other_frame(losses):
+    if tables.is_pandas(losses) or tables.is_other_frame(losses):
         _check_orientation(losses, *table.shape)
     return _checked(table, losses)
 
@@ -58,8 +58,8 @@ def _check_orientation(frame: Any, height: int, width: int) -> None:
     def is_named(labels: Any) -> bool:
         return not all(isinstance(label, numbers.Integral) for label in labels)
 
-    names = _tables.column_names(frame)
-    across, down = is_named(names), _tables.is_pandas(frame) and is_named(frame.index)
+    names = tables.column_names(frame)
+    across, down = is_named(names), tables.is_pandas(frame) and is_named(frame.index)
     advice = (
         f"losses must have a row for each candidate, got a frame with {height:,} rows and the "
         f"columns {reprlib.repr(names)}. If those are the candidates, pass np.asarray(losses).T. "
@@ -72,7 +72,7 @@ def _check_orientation(frame: Any, height: int, width: int) -> None:
 
 
 def _checked(array: NDArray[Any], given: ArrayLike) -> NDArray[Any]:
-    if _checks.is_masked(given):
+    if checks.is_masked(given):
         raise _missing(np.asarray(np.ma.asarray(given).mask).reshape(array.shape), "a masked entry")
     if array.dtype == object:
         array = _unboxed(array)
@@ -97,7 +97,7 @@ def _first(mask: NDArray[np.bool_]) -> str:
 
 def _vector(losses: ArrayLike) -> NDArray[Any]:
     try:
-        array = _checks.as_array(losses)
+        array = checks.as_array(losses)
     except ValueError:
         raise ValueError(
             f"losses must hold one number per row, got {reprlib.repr(losses)}"

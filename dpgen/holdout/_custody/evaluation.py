@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from dpgen import _checks
-from dpgen._tables import as_array, kinds
-from dpgen.holdout._data import DataSet
-from dpgen.holdout._unseen import unseen
+from dpgen._support import checks
+from dpgen._support.tables import as_array, kinds
+from dpgen.holdout._custody.data import DataSet
+from dpgen.holdout._custody.unseen import unseen
 
 Query = Callable[[Any], Any]
 
@@ -25,7 +25,7 @@ def training_mean(query: Query, train: DataSet) -> float:
     """The mean, or an error that says what is wrong with the query."""
     values = per_row(query(train.lend()), train.rows)
     mean = _mean_if_in_range(values)
-    return float(_checks.unit("the query's values", values).mean()) if mean is None else mean
+    return float(checks.unit("the query's values", values).mean()) if mean is None else mean
 
 
 def holdout_mean(query: Query, holdout: DataSet) -> float | None:

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from dpgen import _stumps, bounds, gibbs
+from dpgen import bounds, gibbs
 from dpgen.estimators import CatoniStumpClassifier
 from dpgen.experiments import breast_cancer, diamonds
+from dpgen.gibbs import _stumps
 from dpgen.privacy import exact_epsilon
 
 # Unequal ranges; ties within and across the classes; values on and beyond both bounds.

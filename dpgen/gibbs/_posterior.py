@@ -1,24 +1,16 @@
-"""Catoni's posterior over a finite class: one private draw, or the Gibbs classifier.
-
-The posterior weighs candidate ``f`` by ``prior[f] * exp(-gamma * risks[f])``. If the risks are
-means of n losses in [0, 1], one draw from it is (2 gamma / n)-DP for replacing a row. The
-candidates, `prior` and `gamma` must not depend on those n rows.
-"""
+"""The posterior, a draw from it, and the Gibbs classifier that averages over it."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks, _losses
-from dpgen._checks import Floats
-from dpgen.bounds import Interval, _methods
-from dpgen.certificate import Certificate, certify
+from dpgen._support import checks
+from dpgen._support.checks import Floats
+from dpgen.bounds import Interval
 from dpgen.divergence import kl_lower, kl_upper
-
-__all__ = ["Selection", "bound", "draw", "posterior", "risk", "select", "to_epsilon", "to_gamma"]
 
 
 def posterior(risks: ArrayLike, *, gamma: float, prior: ArrayLike | None = None) -> Floats:
@@ -47,8 +39,8 @@ def posterior(risks: ArrayLike, *, gamma: float, prior: ArrayLike | None = None)
     >>> posterior([0, 1], gamma=4000, prior=[0, 1])
     array([0., 1.])
     """
-    risks = _per_candidate("risks", _checks.unit("risks", risks))
-    gamma = _checks.single("gamma", _checks.non_negative("gamma", gamma))
+    risks = _per_candidate("risks", checks.unit("risks", risks))
+    gamma = checks.single("gamma", checks.non_negative("gamma", gamma))
     prior = np.ones_like(risks) if prior is None else _base_measure(prior, len(risks))
 
     allowed = prior > 0
@@ -78,7 +70,7 @@ def draw(risks: ArrayLike, *, gamma: float, prior: ArrayLike | None = None, rng:
     1
     """
     probabilities = posterior(risks, gamma=gamma, prior=prior)
-    return int(_checks.generator("rng", rng).choice(len(probabilities), p=probabilities))
+    return int(checks.generator("rng", rng).choice(len(probabilities), p=probabilities))
 
 
 def to_epsilon(gamma: ArrayLike, *, n: ArrayLike) -> Any:
@@ -89,10 +81,8 @@ def to_epsilon(gamma: ArrayLike, *, n: ArrayLike) -> Any:
     >>> to_epsilon(50, n=1000)
     0.1
     """
-    gamma, n = _checks.broadcast(
-        gamma=_checks.non_negative("gamma", gamma), n=_checks.count("n", n)
-    )
-    return _checks.plain(gamma / (n / 2))
+    gamma, n = checks.broadcast(gamma=checks.non_negative("gamma", gamma), n=checks.count("n", n))
+    return checks.plain(gamma / (n / 2))
 
 
 def to_gamma(epsilon: ArrayLike, *, n: ArrayLike) -> Any:
@@ -103,10 +93,10 @@ def to_gamma(epsilon: ArrayLike, *, n: ArrayLike) -> Any:
     >>> to_gamma(0.1, n=1000)
     50.0
     """
-    epsilon = _checks.non_negative("epsilon", epsilon)
-    epsilon, n = _checks.broadcast(epsilon=epsilon, n=_checks.count("n", n))
+    epsilon = checks.non_negative("epsilon", epsilon)
+    epsilon, n = checks.broadcast(epsilon=epsilon, n=checks.count("n", n))
     with np.errstate(over="ignore"):
-        return _checks.plain(epsilon * (n / 2))
+        return checks.plain(epsilon * (n / 2))
 
 
 def risk(
@@ -134,7 +124,7 @@ def risk(
     0.227
     """
     probabilities = posterior(risks, gamma=gamma, prior=prior)
-    averaged = _checks.unit("true_risks", risks if true_risks is None else true_risks)
+    averaged = checks.unit("true_risks", risks if true_risks is None else true_risks)
     _per_candidate("true_risks", averaged, len(probabilities))
     # The probabilities can sum to one rounding error more than 1.
     return min(float(probabilities @ averaged), 1.0)
@@ -176,86 +166,18 @@ def bound(
     >>> print(f"{low:.3f} {high:.3f}")
     0.075 0.129
     """
-    risk, n, gamma, confidence = _checks.broadcast(
-        risk=_checks.unit("risk", risk),
-        n=_checks.count("n", n, minimum=8),
-        gamma=_checks.non_negative("gamma", gamma),
-        confidence=_checks.confidence(confidence),
+    risk, n, gamma, confidence = checks.broadcast(
+        risk=checks.unit("risk", risk),
+        n=checks.count("n", n, minimum=8),
+        gamma=checks.non_negative("gamma", gamma),
+        confidence=checks.confidence(confidence),
     )
-    _checks.choice("side", side, ["both", "upper"])
+    checks.choice("side", side, ["both", "upper"])
     log_term = np.log(2 * np.sqrt(n)) - np.log1p(-confidence)
     with np.errstate(over="ignore"):
         radius = (gamma / np.sqrt(2 * n) + np.sqrt(log_term)) ** 2 / n
     high = kl_upper(risk, radius)
     return Interval(kl_lower(risk, radius) if side == "both" else 0 * high, high)
-
-
-class Selection(NamedTuple):
-    """The outcome of `select`.
-
-    Attributes
-    ----------
-    candidate : int
-        The position of the chosen candidate. This is the private output.
-    certificate : Certificate
-        An interval for that candidate's true risk. It contains the exact empirical risk, so
-        publishing it is not private.
-    """
-
-    candidate: int
-    certificate: Certificate
-
-
-def select(
-    losses: ArrayLike,
-    *,
-    epsilon: float,
-    prior: ArrayLike | None = None,
-    confidence: float = 0.95,
-    side: str = "both",
-    method: str | None = None,
-    rng: Any = None,
-) -> Selection:
-    """Choose one of K candidates on a validation set, and certify it on that same set.
-
-    The choice is one `draw`, so the certificate pays for `epsilon` and not for K.
-
-    Parameters
-    ----------
-    losses : array_like, shape (K, n)
-        ``losses[f]`` holds candidate f's loss, in [0, 1], on each of the n validation rows.
-        Transpose a table that has a *column* for each candidate: a frame that looks like one gets
-        an error or a warning. The candidates must have been built, and shortlisted, without those
-        rows.
-    epsilon : float
-        The privacy of the choice. A larger one finds a better candidate and widens its interval.
-    prior, rng
-        As for `draw`.
-    confidence, side, method
-        As for `dpgen.certify`.
-
-    Notes
-    -----
-    The certificate covers one call. Calling again until you like the result voids it.
-
-    Examples
-    --------
-    >>> true_risks = np.array([[0.30], [0.10], [0.25]])
-    >>> losses = np.random.default_rng(0).random((3, 5000)) < true_risks
-    >>> chosen, certificate = select(losses, epsilon=0.05, rng=1)
-    >>> print(chosen, f"{certificate.low:.3f} {certificate.high:.3f}")
-    1 0.089 0.115
-    """
-    losses = _losses.read_table(losses)
-    # Every candidate is checked, so that whether the call raises does not depend on the draw.
-    _methods.choose(method, zero_one=losses.dtype.kind != "f").check(losses)
-    epsilon = _checks.single("epsilon", epsilon)
-    gamma = to_gamma(epsilon, n=losses.shape[1])
-    chosen = draw(losses.mean(axis=1, dtype=float), gamma=gamma, prior=prior, rng=rng)
-    certificate = certify(
-        losses[chosen], epsilon=epsilon, confidence=confidence, side=side, method=method
-    )
-    return Selection(chosen, certificate)
 
 
 def penalties(risks: Floats, gamma: float) -> Floats:
@@ -275,8 +197,8 @@ def _per_candidate(name: str, values: Floats, candidates: int | None = None) -> 
 
 
 def _base_measure(prior: ArrayLike, candidates: int) -> Floats:
-    weights = _per_candidate("prior", _checks.non_negative("prior", prior), candidates)
-    _checks.require("prior", weights, np.isfinite(weights), "finite")
+    weights = _per_candidate("prior", checks.non_negative("prior", prior), candidates)
+    checks.require("prior", weights, np.isfinite(weights), "finite")
     if not weights.any():
         raise ValueError("prior must give some candidate a positive weight, got only zeros")
     return weights

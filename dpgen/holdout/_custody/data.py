@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from dpgen import _checks
-from dpgen._tables import (
+from dpgen._support import checks
+from dpgen._support.tables import (
     MISSING_TYPES,
     OTHER,
     column_names,
@@ -152,7 +152,7 @@ def _table(name: str, part: Any) -> Any:
         return part
     if sparse.issparse(part):
         return part.tocsr()
-    if _checks.is_masked(part):
+    if checks.is_masked(part):
         raise TypeError(f"{name} must not have masked entries: fill them with NaN first")
     array = None
     # Fixed-width text would pad every document, and turn 1 into "1".
@@ -160,7 +160,7 @@ def _table(name: str, part: Any) -> Any:
         array = np.array(part, dtype=object)
     elif isinstance(part, list | range) or hasattr(part, "__array__"):
         with suppress(ValueError):
-            array = _checks.as_array(part)
+            array = checks.as_array(part)
     if array is None or array.ndim == 0:
         raise TypeError(
             f"{name} must be an array, a DataFrame, a sparse matrix or a tuple (X, y) of those, "
@@ -174,7 +174,7 @@ def _is_mixed(part: Any) -> bool:
     if not isinstance(part, list) or not part or isinstance(part[0], str):
         return False
     with suppress(ValueError):
-        if _checks.as_array(part).dtype.kind == "U":
+        if checks.as_array(part).dtype.kind == "U":
             return not all(isinstance(cell, str) for cell in np.array(part, dtype=object).flat)
     return False
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from dpgen import _checks
+from dpgen._support import checks
 
 # Cells of different kinds never compare equal, or not when they seem to.
 _KINDS: dict[str, tuple[type, ...]] = {
@@ -41,7 +41,7 @@ def as_array(value: Any) -> np.ndarray:
     """Like `np.asarray`, with NaN for masked entries and for pandas' markers of a missing value."""
     if np.ma.is_masked(value):
         return value.astype(object).filled(np.nan)
-    array = _checks.as_array(value)
+    array = checks.as_array(value)
     if array.dtype == object and is_pandas(value):
         return np.where(np.asarray(value.isna()), np.array(np.nan, dtype=object), array)
     return array
@@ -95,7 +95,7 @@ def kinds(column: np.ndarray) -> set[str]:
 
 def require_unmasked(name: str, value: Any) -> None:
     """Converting to an array would drop the mask, and use whatever lies under it."""
-    if _checks.is_masked(value):
+    if checks.is_masked(value):
         raise ValueError(f"{name} must not have missing values, got a masked entry")
 
 

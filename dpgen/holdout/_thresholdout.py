@@ -11,13 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks
+from dpgen._support import checks
 from dpgen.divergence import kl_upper, shift
+from dpgen.holdout._custody.record import Entry
 from dpgen.holdout._mechanism import BudgetedMechanism, Tally
-from dpgen.holdout._record import Entry
 from dpgen.holdout.answers import Answer
-
-__all__ = ["Thresholdout"]
 
 
 class Thresholdout(BudgetedMechanism[Tally]):
@@ -78,13 +76,13 @@ class Thresholdout(BudgetedMechanism[Tally]):
         ledger: str | os.PathLike[str] | None = None,
     ) -> None:
         parameters = {
-            "threshold": _checks.one(_checks.non_negative_finite, "threshold", threshold),
-            "sigma": _checks.one(_checks.positive, "sigma", sigma),
-            "budget": int(_checks.one(_checks.count, "budget", budget)),
-            "max_queries": int(_checks.one(_checks.count, "max_queries", max_queries)),
-            "confidence": _checks.one_confidence(confidence),
+            "threshold": checks.one(checks.non_negative_finite, "threshold", threshold),
+            "sigma": checks.one(checks.positive, "sigma", sigma),
+            "budget": int(checks.one(checks.count, "budget", budget)),
+            "max_queries": int(checks.one(checks.count, "max_queries", max_queries)),
+            "confidence": checks.one_confidence(confidence),
         }
-        key = _checks.generator("rng", rng).bytes(32)
+        key = checks.generator("rng", rng).bytes(32)
         super().__init__(train, holdout, parameters, ledger, Tally(), key)
 
     def query(self, f: Callable[[Any], ArrayLike]) -> Answer:

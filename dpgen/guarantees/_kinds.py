@@ -1,24 +1,18 @@
-"""What a learner promises, as a value to give to `certify` or a planner.
-
-A guarantee is a curve: for each epsilon, a delta with which the learner is (epsilon, delta)-DP for
-replacing a row. `neighbors` says which relation your own figures are for, "replace" or
-"add-remove". Every parameter must be fixed before the rows are seen.
-"""
+"""Guarantees that are given by a number or two, and the reading of a caller's arguments as one."""
 
 from __future__ import annotations
 
 import reprlib
 from abc import ABC, abstractmethod
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dpgen import _checks, _curves, _opacus, _printing
-from dpgen._checks import Floats
-
-__all__ = ["DPSGD", "Approximate", "Concentrated", "Gaussian", "Guarantee", "Pure"]
+from dpgen._support import checks, printing
+from dpgen._support.checks import Floats
+from dpgen.guarantees import _curves
 
 _NEIGHBORS = {"replace": "replacing one row", "add-remove": "adding or removing one row"}
 # Steps of 2%, from below the sampling error of 1e15 rows to where every bound is 1.
@@ -33,7 +27,7 @@ class Guarantee(ABC):
 
     def delta_at(self, epsilon: ArrayLike) -> Any:
         """The curve, rounded up. It is for replacing a row, whatever `neighbors` is."""
-        return _checks.plain(self._delta_at(_checks.non_negative("epsilon", epsilon)))
+        return checks.plain(self._delta_at(checks.non_negative("epsilon", epsilon)))
 
     @property
     def pure_epsilon(self) -> float | None:
@@ -83,7 +77,7 @@ class Pure(_Pair):
 
     def __post_init__(self) -> None:
         self._keep(epsilon=_level("epsilon", self.epsilon))
-        _checks.choice("neighbors", self.neighbors, _NEIGHBORS)
+        checks.choice("neighbors", self.neighbors, _NEIGHBORS)
 
     def _point(self) -> tuple[float, float]:
         return _steps(self.neighbors) * self.epsilon, 0.0
@@ -112,7 +106,7 @@ class Approximate(_Pair):
     neighbors: str
 
     def __post_init__(self) -> None:
-        delta = float(_checks.delta(_checks.single("delta", self.delta)))
+        delta = float(checks.delta(checks.single("delta", self.delta)))
         self._keep(epsilon=_level("epsilon", self.epsilon), delta=delta)
         _check_stated(self.neighbors)
 
@@ -198,128 +192,6 @@ class Concentrated(Guarantee):
         return _words("zero-concentrated differential privacy", self.neighbors, given, replaced)
 
 
-@dataclass(frozen=True)
-class DPSGD(Guarantee):
-    """DP-SGD with Poisson sampling. Its curve needs the ``dpsgd`` extra, Google's dp-accounting.
-
-    The accountant works with replacements directly, so there is no `neighbors` to give. For a
-    schedule of several stages, give a sequence for each argument that varies.
-
-    Parameters
-    ----------
-    noise_multiplier : float or sequence
-        The deviation of the noise on the summed gradients, over the clipping norm.
-    sample_rate : float or sequence
-        The probability that a row joins a batch: the expected batch size over the number of rows.
-    steps : int or sequence
-        The number of batches in each stage, and at most 1e7 in all. With early stopping, give the
-        planned maximum.
-    rows : int, optional
-        The number of training rows. `certify` then refuses any other number of losses.
-
-    Notes
-    -----
-    With more than 32 different stages, multipliers are rounded down and rates up by as much as 1%,
-    so that stages merge. With a multiplier below 0.05 the curve is 1, and certifies nothing.
-
-    Examples
-    --------
-    >>> print(DPSGD(1.5, 0.01, 1000))
-    DP-SGD (noise multiplier 1.5, sample rate 0.01, 1,000 steps)
-    >>> print(DPSGD([2, 1.5], 0.01, [600, 400]))
-    DP-SGD (2 stages, noise multiplier 1.5 to 2, sample rate 0.01, 1,000 steps)
-    """
-
-    noise_multiplier: Any
-    sample_rate: Any
-    steps: Any
-    _: KW_ONLY
-    rows: int | None = field(default=None, compare=False)
-
-    unseen = (
-        "every batch was Poisson-sampled, and not cut from a shuffled data set",
-        "each row's gradient depended on that row alone, which class weights and mixup can break",
-        "each gradient was clipped to the norm that scaled the noise, not adapted to the rows",
-        "the noise, the sample rate and the number of steps were fixed in advance",
-        "no other run on these rows was used to choose this one or its settings",
-    )
-
-    def __post_init__(self) -> None:
-        rate = _checks.real("sample_rate", self.sample_rate)
-        hint = "That looks like a batch size: divide it by the number of rows."
-        valid = (rate > 0) & (rate <= 1)
-        _checks.require("sample_rate", rate, valid, "in (0, 1]", hint * bool(np.any(rate > 1)))
-        given = {
-            "noise_multiplier": _checks.positive("noise_multiplier", self.noise_multiplier),
-            "sample_rate": rate,
-            "steps": _checks.count("steps", self.steps),
-        }
-        for name, values in given.items():
-            if values.ndim > 1 or values.size == 0:
-                raise ValueError(
-                    f"{name} must be a number for each stage, got shape {values.shape}"
-                )
-        noise, rate, steps = _checks.broadcast(**given)
-        total = steps.clip(max=1e300).sum()
-        _checks.require("steps", total, total <= _curves.MOST_STEPS, "at most 1e7 in all")
-        for name, values in zip(given, (noise, rate, steps.astype(int)), strict=True):
-            self._keep(**{name: values.item() if values.size == 1 else tuple(values.tolist())})
-        if self.rows is not None:
-            self._keep(rows=int(_checks.count("rows", _checks.single("rows", self.rows))))
-
-    @classmethod
-    def from_opacus(
-        cls,
-        privacy_engine: Any,
-        *,
-        module: Any = None,
-        optimizer: Any = None,
-        data_loader: Any = None,
-    ) -> DPSGD:
-        """The steps that an Opacus ``PrivacyEngine`` has recorded. Call it after training.
-
-        The engine does not record how batches were drawn or how gradients were clipped. Pass the
-        `module`, `optimizer` and `data_loader` that ``make_private`` returned, and their present
-        state is checked too.
-
-        Raises
-        ------
-        ValueError
-            For no steps, no noise, an accountant that is not Opacus's own, adaptive clipping, noise
-            that is not scaled to the clipping norm, or a loader that does not use Poisson sampling
-            at the recorded rate.
-        """
-        noise, rate, steps = zip(*_opacus.stages(privacy_engine), strict=True)
-        privacy = cls(noise, rate, steps, rows=_opacus.rows(privacy_engine))
-        if optimizer is not None or module is not None:
-            _opacus.check_clipping(optimizer, module)
-        if data_loader is not None:
-            _opacus.check_sampling(data_loader, max(rate))
-        return privacy
-
-    def check_rows(self, n: int) -> None:
-        if self.rows not in (None, n):
-            raise ValueError(
-                f"losses must be one for each of the {self.rows:,} training rows, got {n:,}."
-                " Evaluate the data set itself: the private loader repeats some rows and skips"
-                " others. Opacus trains on the whole data set, whatever sampler your loader had."
-            )
-
-    def _columns(self) -> list[list[Any]]:
-        return [np.ravel(v).tolist() for v in (self.noise_multiplier, self.sample_rate, self.steps)]
-
-    def _delta_at(self, epsilon: Floats) -> Floats:
-        return _curves.dpsgd(tuple(zip(*self._columns(), strict=True)), epsilon)
-
-    def __str__(self) -> str:
-        noise, rate, steps = self._columns()
-        parts = [f"{len(steps):,} stages"] if len(steps) > 1 else []
-        noises = dict.fromkeys(_printing.up(end(noise), 6) for end in (min, max))
-        rates = dict.fromkeys(_shown(end(rate)) for end in (min, max))
-        parts += [f"noise multiplier {' to '.join(noises)}", f"sample rate {' to '.join(rates)}"]
-        return f"DP-SGD ({', '.join(parts)}, {sum(steps):,} step{'s' * (sum(steps) != 1)})"
-
-
 def stated(
     epsilon: float | None, delta: float | None, neighbors: Any, privacy: Guarantee | None
 ) -> Guarantee:
@@ -329,7 +201,7 @@ def stated(
             raise TypeError("epsilon or privacy must be given, got neither")
         if isinstance(epsilon, Guarantee):
             raise TypeError(f"epsilon must be a number, got {epsilon!r}. Pass that as privacy.")
-        if delta is None or _checks.single("delta", delta) == 0:
+        if delta is None or checks.single("delta", delta) == 0:
             return Pure(epsilon, "replace" if neighbors is None else neighbors)
         return Approximate(epsilon, delta, neighbors=neighbors)
     for name, value in {"epsilon": epsilon, "delta": delta, "neighbors": neighbors}.items():
@@ -359,11 +231,11 @@ def _check_stated(neighbors: object) -> None:
             " for adding or removing one, which is about half the epsilon, and taking that for"
             " 'replace' would give a false certificate."
         )
-    _checks.choice("neighbors", neighbors, _NEIGHBORS)
+    checks.choice("neighbors", neighbors, _NEIGHBORS)
 
 
 def _level(name: str, value: float) -> float:
-    return float(_checks.non_negative(name, _checks.single(name, value)))
+    return float(checks.non_negative(name, checks.single(name, value)))
 
 
 def _steps(neighbors: str) -> int:
@@ -372,7 +244,7 @@ def _steps(neighbors: str) -> int:
 
 
 def _shown(value: float) -> str:
-    return _printing.down(value, 6)
+    return printing.down(value, 6)
 
 
 def _words(name: str, neighbors: str, given: str, replaced: str) -> str:

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from dpgen._tables import MISSING_TYPES, columns, is_other_frame
-from dpgen.holdout._data import DataSet
+from dpgen._support.tables import MISSING_TYPES, columns, is_other_frame
+from dpgen.holdout._custody.data import DataSet
 
 _RESOLUTION = 2.0**-46
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.special import log_ndtr
 
-from dpgen import _extras
-from dpgen._checks import Floats
+from dpgen._support import extras
+from dpgen._support.checks import Floats
 
 # A delta must not underflow to 0, which would mean pure privacy.
 _LEAST_DELTA = 1e-300
@@ -71,7 +71,7 @@ def from_log(log_delta: Floats) -> Floats:
 @lru_cache(maxsize=8)
 def _accountant(stages: Stages) -> Any:
     """The accountant after these stages, or None if they have too little noise to account for."""
-    with _extras.needed("dpsgd", by="DPSGD's privacy curve"):
+    with extras.needed("dpsgd", by="DPSGD's privacy curve"):
         import dp_accounting
 
     if min(noise for noise, _, _ in stages) < _LEAST_NOISE:

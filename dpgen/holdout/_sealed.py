@@ -11,17 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dpgen import _checks, _tables
+from dpgen._support import checks, tables
 from dpgen.bounds import Interval
-from dpgen.holdout._data import DataSet, warn_of_stray_text
-from dpgen.holdout._evaluate import WrongLabels, WrongValues, as_table
+from dpgen.holdout._custody.data import DataSet, warn_of_stray_text
+from dpgen.holdout._custody.evaluation import WrongLabels, WrongValues, as_table
+from dpgen.holdout._custody.record import Entry
+from dpgen.holdout._custody.unseen import unseen
 from dpgen.holdout._mechanism import Mechanism
 from dpgen.holdout._metrics import Question, Reading, scorer, standard_error
-from dpgen.holdout._record import Entry
-from dpgen.holdout._unseen import unseen
 from dpgen.holdout.answers import Request, RequestFailed, SealedHistory
-
-__all__ = ["SealedHoldout"]
 
 # With an interruption, these are the four ways in which a request can end without an answer.
 _FAULTS: dict[type[BaseException], str] = {
@@ -91,16 +89,16 @@ class SealedHoldout(Mechanism[_State]):
             length = f" of {len(holdout)}" if isinstance(holdout, tuple) else ""
             raise TypeError(f"holdout must be a tuple (X, y), got {type(holdout).__name__}{length}")
         data = DataSet("holdout", holdout)
-        _tables.require_labels(
+        tables.require_labels(
             "y", holdout[1] if isinstance(holdout[1], list) else as_table(data.parts[1])
         )
         for column in as_table(data.parts[1]).T:
-            if len(found := _tables.kinds(column)) > 1:
+            if len(found := tables.kinds(column)) > 1:
                 raise ValueError(
                     f"y must hold labels of one kind, got {' and '.join(sorted(found))}"
                 )
         warn_of_stray_text(data)
-        parameters = {"confidence": _checks.one_confidence(confidence)}
+        parameters = {"confidence": checks.one_confidence(confidence)}
         super().__init__(data, parameters, ledger, _State())
 
     def best(self, models: Iterable[Any], scoring: Any = "accuracy", *, name: str = "") -> int:
@@ -167,7 +165,7 @@ class SealedHoldout(Mechanism[_State]):
         named = {"challenger": challenger, "champion": champion}
         score = scorer(scoring, named, self._holdout)
         if margin is not None:
-            margin = _checks.one(_checks.non_negative_finite, "margin", margin)
+            margin = checks.one(checks.non_negative_finite, "margin", margin)
 
         def decide(scores: list[Any], state: _State) -> tuple[bool, float]:
             new, old = scores
@@ -250,7 +248,7 @@ class SealedHoldout(Mechanism[_State]):
             _require_text("each label in metrics", label)
             options = asked if isinstance(asked, Mapping) else {"metric": asked}
             for option in options:
-                _checks.choice(f"each key in metrics[{label!r}]", option, Question.OPTIONS)
+                checks.choice(f"each key in metrics[{label!r}]", option, Question.OPTIONS)
             questions[label] = Question(model, **options)
         if not questions:
             raise ValueError("metrics must hold at least one metric, got none")

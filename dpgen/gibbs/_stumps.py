@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dpgen import gibbs
-from dpgen._checks import Floats
+from dpgen._support.checks import Floats
+from dpgen.gibbs import _posterior
 
 
 class Stump(NamedTuple):
@@ -47,7 +47,7 @@ class Cells(NamedTuple):
         mass = np.bincount(self.errors, weights=self.masses, minlength=self.n + 1)
         mass = mass + mass[::-1]
         counts = np.flatnonzero(mass > 0)
-        return counts, np.exp(-gibbs.penalties(counts / self.n, gamma)) * mass[counts]
+        return counts, np.exp(-_posterior.penalties(counts / self.n, gamma)) * mass[counts]
 
     def total_weight(self, gamma: float) -> tuple[float, float]:
         """The feature's weight as a pair (r, w) that stands for w * exp(-gamma * r)."""
@@ -105,5 +105,5 @@ def draw(
         return cut(column[negatives_first], negatives, lows[feature], highs[feature])
 
     least_risks, weights = np.transpose([cells_of(j).total_weight(gamma) for j in range(len(lows))])
-    feature = gibbs.draw(least_risks, gamma=gamma, prior=weights, rng=rng)
+    feature = _posterior.draw(least_risks, gamma=gamma, prior=weights, rng=rng)
     return Stump(feature, *cells_of(feature).draw(gamma, rng))

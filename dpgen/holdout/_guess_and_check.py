@@ -11,13 +11,11 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from dpgen import _checks, _printing
+from dpgen._support import checks, printing
 from dpgen.divergence import kl_upper
+from dpgen.holdout._custody.record import Entry
 from dpgen.holdout._mechanism import BudgetedMechanism, Tally
-from dpgen.holdout._record import Entry
 from dpgen.holdout.answers import Answer
-
-__all__ = ["GuessAndCheck"]
 
 
 @dataclass(frozen=True)
@@ -73,10 +71,10 @@ class GuessAndCheck(BudgetedMechanism[_Transcript]):
         confidence: float = 0.95,
         ledger: str | os.PathLike[str] | None = None,
     ) -> None:
-        tolerance = _checks.one(_checks.unit, "tolerance", tolerance)
+        tolerance = checks.one(checks.unit, "tolerance", tolerance)
         parameters = {
-            "tolerance": _checks.one(_checks.positive, "tolerance", tolerance),
-            "confidence": _checks.one_confidence(confidence),
+            "tolerance": checks.one(checks.positive, "tolerance", tolerance),
+            "confidence": checks.one_confidence(confidence),
         }
         super().__init__(train, holdout, parameters, ledger, _Transcript())
         if self._step(_Transcript()) <= 0:
@@ -142,7 +140,7 @@ def _too_fine(n: int, tolerance: float, confidence: float) -> str:
     return (
         f"tolerance={tolerance:g} is too fine for {n:,} holdout rows: even an exact guess may not "
         "be confirmed, and the first that is not stops the mechanism for good. "
-        f"tolerance={_printing.up(lasting, 3)} would last for 100 queries with 10 misses, and "
+        f"tolerance={printing.up(lasting, 3)} would last for 100 queries with 10 misses, and "
         "plan_holdout fits one to your job."
     )
 
@@ -158,7 +156,7 @@ def lasting_tolerance(n: int, queries: int, misses: int, confidence: float, gap:
 
 
 def _checked(guess: float | None) -> float | None:
-    return None if guess is None else _checks.one(_checks.unit, "guess", guess)
+    return None if guess is None else checks.one(checks.unit, "guess", guess)
 
 
 # Stored ledgers carry on through what follows, so it is frozen. The planner shares it.

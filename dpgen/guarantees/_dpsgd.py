@@ -1,0 +1,135 @@
+"""The guarantee of DP-SGD, from its schedule."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from dpgen._support import checks, printing
+from dpgen._support.checks import Floats
+from dpgen.guarantees import _curves, _opacus
+from dpgen.guarantees._kinds import Guarantee
+
+
+@dataclass(frozen=True)
+class DPSGD(Guarantee):
+    """DP-SGD with Poisson sampling. Its curve needs the ``dpsgd`` extra, Google's dp-accounting.
+
+    The accountant works with replacements directly, so there is no `neighbors` to give. For a
+    schedule of several stages, give a sequence for each argument that varies.
+
+    Parameters
+    ----------
+    noise_multiplier : float or sequence
+        The deviation of the noise on the summed gradients, over the clipping norm.
+    sample_rate : float or sequence
+        The probability that a row joins a batch: the expected batch size over the number of rows.
+    steps : int or sequence
+        The number of batches in each stage, and at most 1e7 in all. With early stopping, give the
+        planned maximum.
+    rows : int, optional
+        The number of training rows. `certify` then refuses any other number of losses.
+
+    Notes
+    -----
+    With more than 32 different stages, multipliers are rounded down and rates up by as much as 1%,
+    so that stages merge. With a multiplier below 0.05 the curve is 1, and certifies nothing.
+
+    Examples
+    --------
+    >>> print(DPSGD(1.5, 0.01, 1000))
+    DP-SGD (noise multiplier 1.5, sample rate 0.01, 1,000 steps)
+    >>> print(DPSGD([2, 1.5], 0.01, [600, 400]))
+    DP-SGD (2 stages, noise multiplier 1.5 to 2, sample rate 0.01, 1,000 steps)
+    """
+
+    noise_multiplier: Any
+    sample_rate: Any
+    steps: Any
+    _: KW_ONLY
+    rows: int | None = field(default=None, compare=False)
+
+    unseen = (
+        "every batch was Poisson-sampled, and not cut from a shuffled data set",
+        "each row's gradient depended on that row alone, which class weights and mixup can break",
+        "each gradient was clipped to the norm that scaled the noise, not adapted to the rows",
+        "the noise, the sample rate and the number of steps were fixed in advance",
+        "no other run on these rows was used to choose this one or its settings",
+    )
+
+    def __post_init__(self) -> None:
+        rate = checks.real("sample_rate", self.sample_rate)
+        hint = "That looks like a batch size: divide it by the number of rows."
+        valid = (rate > 0) & (rate <= 1)
+        checks.require("sample_rate", rate, valid, "in (0, 1]", hint * bool(np.any(rate > 1)))
+        given = {
+            "noise_multiplier": checks.positive("noise_multiplier", self.noise_multiplier),
+            "sample_rate": rate,
+            "steps": checks.count("steps", self.steps),
+        }
+        for name, values in given.items():
+            if values.ndim > 1 or values.size == 0:
+                raise ValueError(
+                    f"{name} must be a number for each stage, got shape {values.shape}"
+                )
+        noise, rate, steps = checks.broadcast(**given)
+        total = steps.clip(max=1e300).sum()
+        checks.require("steps", total, total <= _curves.MOST_STEPS, "at most 1e7 in all")
+        for name, values in zip(given, (noise, rate, steps.astype(int)), strict=True):
+            self._keep(**{name: values.item() if values.size == 1 else tuple(values.tolist())})
+        if self.rows is not None:
+            self._keep(rows=int(checks.count("rows", checks.single("rows", self.rows))))
+
+    @classmethod
+    def from_opacus(
+        cls,
+        privacy_engine: Any,
+        *,
+        module: Any = None,
+        optimizer: Any = None,
+        data_loader: Any = None,
+    ) -> DPSGD:
+        """The steps that an Opacus ``PrivacyEngine`` has recorded. Call it after training.
+
+        The engine does not record how batches were drawn or how gradients were clipped. Pass the
+        `module`, `optimizer` and `data_loader` that ``make_private`` returned, and their present
+        state is checked too.
+
+        Raises
+        ------
+        ValueError
+            For no steps, no noise, an accountant that is not Opacus's own, adaptive clipping, noise
+            that is not scaled to the clipping norm, or a loader that does not use Poisson sampling
+            at the recorded rate.
+        """
+        noise, rate, steps = zip(*_opacus.stages(privacy_engine), strict=True)
+        privacy = cls(noise, rate, steps, rows=_opacus.rows(privacy_engine))
+        if optimizer is not None or module is not None:
+            _opacus.check_clipping(optimizer, module)
+        if data_loader is not None:
+            _opacus.check_sampling(data_loader, max(rate))
+        return privacy
+
+    def check_rows(self, n: int) -> None:
+        if self.rows not in (None, n):
+            raise ValueError(
+                f"losses must be one for each of the {self.rows:,} training rows, got {n:,}."
+                " Evaluate the data set itself: the private loader repeats some rows and skips"
+                " others. Opacus trains on the whole data set, whatever sampler your loader had."
+            )
+
+    def _columns(self) -> list[list[Any]]:
+        return [np.ravel(v).tolist() for v in (self.noise_multiplier, self.sample_rate, self.steps)]
+
+    def _delta_at(self, epsilon: Floats) -> Floats:
+        return _curves.dpsgd(tuple(zip(*self._columns(), strict=True)), epsilon)
+
+    def __str__(self) -> str:
+        noise, rate, steps = self._columns()
+        parts = [f"{len(steps):,} stages"] if len(steps) > 1 else []
+        noises = dict.fromkeys(printing.up(end(noise), 6) for end in (min, max))
+        rates = dict.fromkeys(printing.down(end(rate), 6) for end in (min, max))
+        parts += [f"noise multiplier {' to '.join(noises)}", f"sample rate {' to '.join(rates)}"]
+        return f"DP-SGD ({', '.join(parts)}, {sum(steps):,} step{'s' * (sum(steps) != 1)})"
