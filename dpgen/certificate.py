@@ -212,8 +212,7 @@ def certify(
     0.149
     """
     privacy = stated(epsilon, delta, neighbors, privacy)
-    confidence = float(checks.confidence(checks.single("confidence", confidence)))
-    checks.choice("side", side, ["both", "upper"])
+    confidence = checks.one(checks.confidence, "confidence", confidence)
     rows = read_losses(losses)
     privacy.check_rows(rows.size)
     pure = privacy.pure_epsilon is not None
@@ -235,7 +234,7 @@ def certify(
         used = dataclasses.asdict(privacy)
     else:
         chosen = terms.point.delta if terms.point else 0.0
-        used = {"epsilon": terms.epsilon, "delta": chosen, "curve": privacy}
+        used = {"epsilon": float(terms.epsilon), "delta": chosen, "curve": privacy}
     return Certificate(
         low=low,
         high=high,

@@ -114,7 +114,7 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
         y : array_like, shape (n,)
             Any two labels. Scikit-learn's metrics, and so `score`, refuse fractions such as 0.5.
         """
-        epsilon = checks.single("epsilon", checks.non_negative("epsilon", self.epsilon))
+        epsilon = checks.one(checks.non_negative, "epsilon", self.epsilon)
         tables.require_unmasked("X", X)
         if y is not None:
             tables.require_labels("y", y)

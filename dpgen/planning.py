@@ -117,7 +117,7 @@ def largest_epsilon(
     >>> round(largest_epsilon(0.02, risk=0.1, n=10_000), 4)
     0.1153
     """
-    rows = checks.single("n", n)
+    rows = checks.one(checks.count, "n", n)
     like = stated(0 if privacy is None else None, delta, neighbors, privacy)
     if not isinstance(like, guarantees.Pure | guarantees.Approximate):
         raise ValueError(
@@ -152,18 +152,14 @@ def _goal(
     privacy: guarantees.Guarantee,
 ) -> tuple[_methods.Method, Callable[[float, guarantees.Guarantee], float], float]:
     """The method, its upper end as a function of n and the guarantee, and the most it may be."""
-    margin = float(
-        checks.unit("margin", checks.positive("margin", checks.single("margin", margin)))
-    )
-    risk = float(checks.unit("risk", checks.single("risk", risk)))
-    confidence = checks.single("confidence", confidence)
-    checks.choice("side", side, ["both", "upper"])
+    margin = checks.one(checks.positive, "margin", checks.one(checks.unit, "margin", margin))
+    risk = checks.one(checks.unit, "risk", risk)
+    confidence = checks.one(checks.confidence, "confidence", confidence)
     pure = privacy.pure_epsilon is not None
     bound = _methods.choose(method, zero_one=False, pure=pure, planning=True)
 
     def high(n: float, guarantee: guarantees.Guarantee) -> float:
-        return bound.interval(
-            bound.planned(risk, n), bound.terms(guarantee, n, confidence, side)
-        ).high
+        terms = bound.terms(guarantee, n, confidence, side)
+        return bound.interval(bound.planned(risk, n), terms).high
 
     return bound, high, risk + margin

@@ -69,7 +69,7 @@ def exact_epsilon(mechanism: _Mechanism, *, rows: Iterable[Any], n: int) -> floa
     """
     if not callable(mechanism):
         raise TypeError(f"mechanism must be callable, got {reprlib.repr(mechanism)}")
-    n = int(checks.count("n", checks.single("n", n)))
+    n = int(checks.one(checks.count, "n", n))
     values = _row_values(rows, n)
     with np.errstate(divide="ignore"):
         logs = np.log(_tabulate(mechanism, values, n))

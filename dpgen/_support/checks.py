@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 
-def require(name: str, values: NDArray[Any], valid: ArrayLike, rule: str, hint: str = "") -> None:
+def require(name: str, values: ArrayLike, valid: ArrayLike, rule: str, hint: str = "") -> None:
     """Raise ValueError, quoting the first of `values` for which `valid` is false."""
     if not np.all(valid):
         first = np.broadcast_to(values, np.shape(valid))[np.logical_not(valid)].flat[0]
@@ -55,17 +55,11 @@ def real(name: str, value: ArrayLike) -> Floats:
     return array
 
 
-def single(name: str, value: ArrayLike) -> float:
-    """`value` as one float, for arguments that do not broadcast."""
-    array = real(name, value)
-    if array.ndim:
-        raise ValueError(f"{name} must be a single number, got {reprlib.repr(value)}")
-    return float(array)
-
-
 def one(check: Callable[..., Floats], name: str, value: ArrayLike, **options: int) -> float:
     """`value` as one float that passes `check`. It is never -0, which SQLite cannot store."""
-    return float(check(name, single(name, value), **options)) + 0.0
+    if (array := real(name, value)).ndim:
+        raise ValueError(f"{name} must be a single number, got {reprlib.repr(value)}")
+    return float(check(name, array, **options)) + 0.0
 
 
 def unit(name: str, value: ArrayLike) -> Floats:
@@ -108,29 +102,23 @@ def count(name: str, value: ArrayLike, minimum: int = 1) -> Floats:
 
 def length(name: str, value: ArrayLike) -> int:
     """How many numbers to hold in memory. In a browser an array must stay below 2**31 bytes."""
-    array = count(name, single(name, value))
-    longest = sys.maxsize // 8
-    require(name, array, array <= longest, f"at most {longest:,}, the longest array here")
-    return int(array)
+    size, longest = one(count, name, value), sys.maxsize // 8
+    require(name, size, size <= longest, f"at most {longest:,}, the longest array here")
+    return int(size)
 
 
-def confidence(value: ArrayLike) -> Floats:
+def confidence(name: str, value: ArrayLike) -> Floats:
     """Confidence levels, strictly between 0 and 1."""
-    array = real("confidence", value)
+    array = real(name, value)
     hint = "Give a fraction: 0.95 for 95%." if np.any(array > 1) else ""
-    require("confidence", array, (array > 0) & (array < 1), "strictly between 0 and 1", hint)
+    require(name, array, (array > 0) & (array < 1), "strictly between 0 and 1", hint)
     return array
 
 
-def one_confidence(value: ArrayLike) -> float:
-    """A confidence level, for arguments that do not broadcast."""
-    return float(confidence(single("confidence", value)))
-
-
-def delta(value: ArrayLike) -> Floats:
+def delta(name: str, value: ArrayLike) -> Floats:
     """The deltas of approximate privacy, in [0, 1)."""
-    array = real("delta", value)
-    require("delta", array, (array >= 0) & (array < 1), "in [0, 1)")
+    array = real(name, value)
+    require(name, array, (array >= 0) & (array < 1), "in [0, 1)")
     return array
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +11,8 @@ from scipy.special import expit, ndtri
 from dpgen import guarantees
 from dpgen._support import checks
 from dpgen._support.checks import Floats
-from dpgen.bounds._interval import Interval, counted_setting, setting
-from dpgen.bounds._sharp import binomial_unchecked
+from dpgen.bounds._interval import Interval, Sample, Terms, setting
+from dpgen.bounds._sharp import binomial_bound
 from dpgen.divergence import rounded_down
 from dpgen.guarantees._kinds import checked
 
@@ -71,9 +71,8 @@ def approximate(
     >>> print(f"{low:.6f} {high:.6f}")
     0.018235 0.129737
     """
-    errors, n, epsilon, beta = counted_setting(errors, n, epsilon, confidence)
-    point = _checked_point(epsilon, delta, share, reserve=np.zeros(()))
-    return from_errors(errors, n, point, beta, side)
+    sample, terms = setting(n, epsilon, confidence, side, errors=errors)
+    return approximate_bound(sample, _at_point(terms, delta, share, reserve=np.zeros(())))
 
 
 def approximate_mean(
@@ -102,11 +101,10 @@ def approximate_mean(
     >>> round(approximate_mean(0.05, n=50_000, epsilon=1, delta=1e-5).high, 4)
     0.1304
     """
-    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
+    sample, terms = setting(n, epsilon, confidence, side, risk=risk)
     reserve = checks.real("reserve", reserve)
     checks.require("reserve", reserve, (reserve > 0) & (reserve <= 0.5), "in (0, 0.5]")
-    point = _checked_point(epsilon, delta, share, reserve)
-    return from_mean(risk, n, point, beta, side)
+    return approximate_mean_bound(sample, _at_point(terms, delta, share, reserve))
 
 
 def choose_point(
@@ -130,10 +128,11 @@ def choose_point(
     1.38 0.0008
     """
     counted = checks.choice("method", method, ["approximate", "approximate_mean"]) == "approximate"
-    size, _, beta = setting(checks.single("n", n), 0, checks.single("confidence", confidence))
+    confidence = checks.one(checks.confidence, "confidence", confidence)
+    _, terms = setting(checks.one(checks.count, "n", n), 0, confidence, side)
     epsilons, deltas = checked(privacy).points()
     # The bound is 1 where delta exceeds beta, and further epsilon buys nothing once it is tiny.
-    useful = (deltas < beta) & (np.append(1, deltas[:-1]) > 1e-14 * beta)
+    useful = (deltas < terms.beta) & (np.append(1, deltas[:-1]) > 1e-14 * terms.beta)
     useful[0] |= not useful.any()
     epsilons, deltas = epsilons[useful], deltas[useful]
     reserves = np.zeros(1) if counted else _RESERVES
@@ -141,23 +140,21 @@ def choose_point(
     # The axes are the curve's points, the shares, the reserves and the risks.
     curve = [values.reshape(-1, 1, 1, 1) for values in (epsilons, deltas)]
     grid = *curve, _SHARES.reshape(-1, 1, 1), reserves.reshape(-1, 1)
-    statistic, bound = (_RISKS * size, from_errors) if counted else (_RISKS, from_mean)
-    scores = np.log(bound(statistic, size, grid, beta, side).high).mean(axis=-1)
+    bound = approximate_bound if counted else approximate_mean_bound
+    highs = bound(Sample(_RISKS, _RISKS * terms.n), terms._replace(point=grid)).high
+    scores = np.log(highs).mean(axis=-1)
     i, j, k = np.unravel_index(scores.argmin(), scores.shape)
     return Point(*map(float, (epsilons[i], deltas[i], _SHARES[j], reserves[k])))
 
 
-def from_errors(
-    errors: Any, n: Floats, point: tuple[Any, ...], beta: Floats, side: str
-) -> Interval:
-    """`approximate` on checked arguments, where `errors` need not be whole."""
-    epsilon, delta, share, _ = point
+def approximate_bound(sample: Sample, terms: Terms) -> Interval:
+    errors, n, beta = sample.errors, terms.n, terms.beta
+    epsilon, delta, share, _ = terms.point
     # Without a delta to pay for, the binomial part has the whole of beta.
     has_delta = np.asarray(delta) > 0
     paying = True if has_delta.all() else has_delta
     # Epsilon keeps its own shape, so that a whole curve shares each Clopper-Pearson limit.
-    errors, n, rest = np.broadcast_arrays(errors, n, beta * (1 - share * paying))
-    low, high = binomial_unchecked(errors, n, epsilon, rest, side)
+    low, high = binomial_bound(sample, Terms(n, epsilon, beta * (1 - share * paying), terms.side))
 
     with np.errstate(over="ignore"):
         d = np.minimum(delta / np.where(paying, share, 1) / beta * (1 + _PAD), 1)
@@ -170,27 +167,25 @@ def from_errors(
     return Interval(checks.plain(low), checks.plain(high))
 
 
-def from_mean(risk: Any, n: Floats, point: tuple[Any, ...], beta: Floats, side: str) -> Interval:
-    """`approximate_mean` on checked arguments."""
-    reserve = point[-1]
+def approximate_mean_bound(sample: Sample, terms: Terms) -> Interval:
+    risk, n, reserve = sample.risk, terms.n, terms.point[-1]
     # Zubkov and Serov (2013) bound the binomial's tail by Phi(-sqrt(2 n kl)), and Bernstein's
     # inequality bounds kl. So the quantile is at most this far from the mean, rounded up.
     z = -ndtri(reserve)
     reach = z**2 / 6 + z * np.sqrt(z**2 / 36 + n * risk * (1 - risk)) + 1e-13 * n * risk
     most, fewest = np.minimum(np.ceil(n * risk + reach), n), np.floor(n * risk - reach).clip(min=0)
-    low, high = (from_errors(k, n, point, beta * (1 - reserve), side) for k in (fewest, most))
+    rest = terms._replace(beta=terms.beta * (1 - reserve))
+    low, high = (approximate_bound(Sample(errors=k), rest) for k in (fewest, most))
     return Interval(low.low, high.high)
 
 
-def _checked_point(
-    epsilon: Floats, delta: ArrayLike, share: ArrayLike, reserve: Floats
-) -> tuple[Floats, ...]:
+def _at_point(terms: Terms, delta: ArrayLike, share: ArrayLike, reserve: Floats) -> Terms:
     # By now epsilon has the common shape of the arguments checked so far.
-    others = {"the rest": epsilon}
+    delta, share = checks.delta("delta", delta), checks.real("share", share)
     point = checks.broadcast(
-        **others, delta=checks.delta(delta), share=checks.real("share", share), reserve=reserve
+        **{"the rest": terms.epsilon}, delta=delta, share=share, reserve=reserve
     )
     _, delta, share, _ = point
     valid = (share < 1) & np.where(delta > 0, share > 0, share >= 0)
     checks.require("share", share, valid, "strictly between 0 and 1")
-    return point
+    return terms._replace(point=point)

@@ -1,4 +1,4 @@
-"""What every bound shares: its checked arguments, and an interval that is rounded outward."""
+"""What every bound shares: one signature, ``bound(sample, terms)``, and its outward rounding."""
 
 from __future__ import annotations
 
@@ -25,36 +25,53 @@ class Interval(NamedTuple):
     high: Any
 
 
+class Sample(NamedTuple):
+    """What is known of the losses. Each bound reads what it needs. `errors` need not be whole."""
+
+    risk: Any = None
+    errors: Any = None
+    variance: Any = None
+    losses: Any = None
+
+
+class Terms(NamedTuple):
+    """All that is fixed before the losses are seen. `epsilon` is for replacing a row."""
+
+    n: Floats
+    epsilon: Floats
+    beta: Floats
+    side: str
+    point: Any = None  # Where there is a delta: the four fields of a `Point`.
+
+    @property
+    def tail(self) -> Floats:
+        """The failure probability that each end may have."""
+        return self.beta / 2 if self.side == "both" else self.beta
+
+
 def setting(
-    n: ArrayLike, epsilon: ArrayLike, confidence: ArrayLike, **statistics: Floats
-) -> tuple[Floats, ...]:
-    """n, epsilon, beta and then the statistics, checked and at their common shape."""
-    n, epsilon, confidence, *rest = checks.broadcast(
-        n=checks.count("n", n),
+    n: ArrayLike, epsilon: ArrayLike, confidence: ArrayLike, side: str = "both", **given: ArrayLike
+) -> tuple[Sample, Terms]:
+    """A bound's arguments, checked and at their common shape. `given` are fields of a `Sample`."""
+    known = {
+        name: checks.count(name, value, minimum=0) if name == "errors" else checks.unit(name, value)
+        for name, value in given.items()
+    }
+    n, epsilon, confidence, *statistics = checks.broadcast(
+        n=checks.count("n", n, minimum=2 if "variance" in given else 1),
         epsilon=checks.non_negative("epsilon", epsilon),
-        confidence=checks.confidence(confidence),
-        **statistics,
+        confidence=checks.confidence("confidence", confidence),
+        **known,
     )
+    sample = Sample(**dict(zip(given, statistics, strict=True)))
+    if "errors" in given:
+        checks.require("errors", sample.errors, sample.errors <= n, "at most n")
     # The subtraction is exact from 1/2 up, and below that must not round beta upward.
     beta = np.where(confidence < 0.5, np.nextafter(1 - confidence, 0), 1 - confidence)
-    return n, epsilon, beta, *rest
+    return sample, Terms(n, epsilon, beta, checks.choice("side", side, ["both", "upper"]))
 
 
-def counted_setting(
-    errors: ArrayLike, n: ArrayLike, epsilon: ArrayLike, confidence: ArrayLike
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """The number of errors, n, epsilon and beta."""
-    errors = checks.count("errors", errors, minimum=0)
-    n, epsilon, beta, errors = setting(n, epsilon, confidence, errors=errors)
-    checks.require("errors", errors, errors <= n, "at most n")
-    return errors, n, epsilon, beta
-
-
-def tail_of(beta: Floats, side: str) -> Floats:
-    return beta / 2 if checks.choice("side", side, ["both", "upper"]) == "both" else beta
-
-
-def shifted(low: Any, high: Any, epsilon: Floats) -> Interval:
+def shifted(low: Any, high: Any, epsilon: Any = 0.0) -> Interval:
     """Move log-odds apart by epsilon, and round outward. A `low` of None stands for 0."""
     pad = 1e-12
     high = np.minimum(shift_log_odds(high, epsilon) * (1 + pad), 1)

@@ -8,28 +8,10 @@ from numpy.typing import NDArray
 
 from dpgen._support import checks
 from dpgen._support.losses import blocks, first_fraction
-from dpgen.bounds import _approximate, _paper, _sharp
-from dpgen.bounds._interval import Interval, setting
+from dpgen.bounds import _paper, _sharp
+from dpgen.bounds._approximate import approximate_bound, approximate_mean_bound, choose_point
+from dpgen.bounds._interval import Interval, Sample, Terms, setting
 from dpgen.guarantees import Guarantee
-
-
-class Sample(NamedTuple):
-    """What is known of the losses. A plan has none of them, and its `total` need not be whole."""
-
-    n: float
-    risk: float
-    total: float
-    variance: float | None = None
-    losses: NDArray[Any] | None = None
-
-
-class Terms(NamedTuple):
-    """All that is fixed before the losses are seen. `epsilon` is for replacing a row."""
-
-    epsilon: float
-    confidence: float
-    side: str
-    point: _approximate.Point | None = None
 
 
 class Method(NamedTuple):
@@ -38,9 +20,12 @@ class Method(NamedTuple):
     name: str
     title: str
     needs: Literal["errors", "mean", "variance", "losses"]
-    formula: Callable[[Any, Terms], Interval]
+    formula: Callable[[Sample, Terms], Interval]
     plans: bool = True
-    takes_delta: bool = False
+
+    @property
+    def takes_delta(self) -> bool:
+        return self.formula in (approximate_bound, approximate_mean_bound)
 
     @property
     def fewest_rows(self) -> int:
@@ -59,100 +44,43 @@ class Method(NamedTuple):
         if self.needs == "variance":
             gaps = (block.astype(float) - total / n for block in blocks(losses))
             variance = sum(np.sum(gap**2) for gap in gaps) / (n - 1)
-        return Sample(n, total / n, total, variance, losses)
+        return Sample(total / n, total, variance, losses)
 
     def planned(self, risk: float, n: float) -> Sample:
         """`n` rows with this mean loss, and the largest variance that it allows."""
-        n = float(checks.count("n", n, minimum=self.fewest_rows))
-        return Sample(n, risk, risk * n, risk * (1 - risk) * n / max(n - 1, 1))
+        n = checks.one(checks.count, "n", n, minimum=self.fewest_rows)
+        return Sample(risk, risk * n, risk * (1 - risk) * n / max(n - 1, 1))
 
     def terms(self, privacy: Guarantee, n: Any, confidence: float, side: str) -> Terms:
         if self.takes_delta:
-            point = _approximate.choose_point(
-                privacy, n=n, confidence=confidence, side=side, method=self.name
-            )
-            return Terms(point.epsilon, confidence, side, point)
+            point = choose_point(privacy, n=n, confidence=confidence, side=side, method=self.name)
+            return setting(n, point.epsilon, confidence, side)[1]._replace(point=point)
         if privacy.pure_epsilon is None:
             others = " or ".join(repr(method.name) for method in _ALL if method.takes_delta)
             raise ValueError(
                 f"method={self.name!r} needs pure privacy, with delta = 0, got {privacy}."
                 f" Leave method out, or use {others}."
             )
-        return Terms(privacy.pure_epsilon, confidence, side)
+        return setting(n, privacy.pure_epsilon, confidence, side)[1]
 
     def interval(self, sample: Sample, terms: Terms) -> Interval:
         low, high = self.formula(sample, terms)
         return Interval(low if terms.side == "both" else 0.0, high)
 
 
-def _two_sided(bound: Callable[..., Interval], *statistics: str) -> Callable[..., Interval]:
-    """The formula of a bound that has no `side`, and takes these fields of a `Sample`."""
-    return lambda sample, terms: bound(
-        *(getattr(sample, name) for name in statistics),
-        n=sample.n,
-        epsilon=terms.epsilon,
-        confidence=terms.confidence,
-    )
-
-
-def _binomial(sample: Sample, terms: Terms) -> Interval:
-    n, epsilon, beta = setting(sample.n, terms.epsilon, terms.confidence)
-    return _sharp.binomial_unchecked(np.asarray(sample.total), n, epsilon, beta, terms.side)
-
-
-def _betting(sample: Any, terms: Terms) -> Interval:
-    return _sharp.betting_unchecked(sample.losses, terms.epsilon, terms.confidence, terms.side)
-
-
-def _kl(sample: Sample, terms: Terms) -> Interval:
-    return _sharp.kl(
-        sample.risk, n=sample.n, epsilon=terms.epsilon, confidence=terms.confidence, side=terms.side
-    )
-
-
-def _at_point(bound: Callable[..., Interval], statistic: str) -> Callable[..., Interval]:
-    """The formula of a bound for approximate privacy, which takes this field of a `Sample`."""
-
-    def formula(sample: Sample, terms: Terms) -> Interval:
-        n, _, beta = setting(sample.n, terms.epsilon, terms.confidence)
-        return bound(getattr(sample, statistic), n, terms.point, beta, terms.side)
-
-    return formula
-
-
 # The default is the first method that takes both the kind of loss and the guarantee.
 _ALL = [
-    Method("binomial", "shifted binomial", "errors", _binomial),
+    Method("binomial", "shifted binomial", "errors", _sharp.binomial_bound),
     # A plan does not have every loss.
-    Method("betting", "betting", "losses", _betting, plans=False),
-    Method("kl", "shifted kl", "mean", _kl),
-    Method("hoeffding", "paper's Hoeffding", "mean", _two_sided(_paper.hoeffding, "risk")),
-    Method("chernoff", "paper's Chernoff", "mean", _two_sided(_paper.chernoff, "risk")),
-    Method(
-        "bennett", "paper's Bennett", "variance", _two_sided(_paper.bennett, "risk", "variance")
-    ),
+    Method("betting", "betting", "losses", _sharp.betting_bound, plans=False),
+    Method("kl", "shifted kl", "mean", _sharp.kl_bound),
+    Method("hoeffding", "paper's Hoeffding", "mean", _paper.hoeffding_bound),
+    Method("chernoff", "paper's Chernoff", "mean", _paper.chernoff_bound),
+    Method("bennett", "paper's Bennett", "variance", _paper.bennett_bound),
     # More rows can widen it, so no n is enough for every larger one.
-    Method(
-        "transferred",
-        "transferred binomial",
-        "errors",
-        _two_sided(_paper.transferred, "total"),
-        plans=False,
-    ),
-    Method(
-        "approximate",
-        "approximate-privacy",
-        "errors",
-        _at_point(_approximate.from_errors, "total"),
-        takes_delta=True,
-    ),
-    Method(
-        "approximate_mean",
-        "approximate-privacy mean",
-        "mean",
-        _at_point(_approximate.from_mean, "risk"),
-        takes_delta=True,
-    ),
+    Method("transferred", "transferred binomial", "errors", _paper.transferred_bound, plans=False),
+    Method("approximate", "approximate-privacy", "errors", approximate_bound),
+    Method("approximate_mean", "approximate-privacy mean", "mean", approximate_mean_bound),
 ]
 METHODS = {method.name: method for method in _ALL}
 

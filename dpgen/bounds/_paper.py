@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from dpgen._support import checks
 from dpgen._support.checks import Floats
 from dpgen.bounds import _clopper_pearson
-from dpgen.bounds._interval import Interval, counted_setting, setting, shifted
+from dpgen.bounds._interval import Interval, Sample, Terms, setting, shifted
 from dpgen.divergence import kl_lower, kl_upper
 
 
@@ -25,8 +25,7 @@ def effective_epsilon(epsilon: ArrayLike, *, n: ArrayLike, confidence: ArrayLike
     >>> effective_epsilon([0, 0.05, 0.1], n=1000).round(4)
     array([0.064, 0.064, 0.1  ])
     """
-    n, epsilon, beta = setting(n, epsilon, confidence)
-    return checks.plain(np.maximum(epsilon, np.sqrt(np.log(3 / beta) / n)))
+    return checks.plain(_level(setting(n, epsilon, confidence)[1]))
 
 
 def hoeffding(
@@ -50,8 +49,11 @@ def hoeffding(
     >>> round(hoeffding(0.1, n=1000, epsilon=0.05).high, 4)
     0.1956
     """
-    n, t, risk = _paper_setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
-    return _around(risk, t + np.sqrt(1 / n))
+    return hoeffding_bound(*setting(n, epsilon, confidence, risk=risk))
+
+
+def hoeffding_bound(sample: Sample, terms: Terms) -> Interval:
+    return _around(sample.risk, _rates(terms)[0])
 
 
 def chernoff(
@@ -67,8 +69,12 @@ def chernoff(
     >>> round(chernoff(0.02, n=10_000, epsilon=0.02).high, 4)
     0.0335
     """
-    n, t, risk = _paper_setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
-    return _around(risk, np.sqrt(6 * risk) * (t + np.sqrt(1 / n)) + 6 * (t**2 + 1 / n))
+    return chernoff_bound(*setting(n, epsilon, confidence, risk=risk))
+
+
+def chernoff_bound(sample: Sample, terms: Terms) -> Interval:
+    slow, fast = _rates(terms)
+    return _around(sample.risk, np.sqrt(6 * sample.risk) * slow + 6 * fast)
 
 
 def bennett(
@@ -90,15 +96,12 @@ def bennett(
     >>> round(bennett(0.02, 0.0196, n=10_000, epsilon=0.02).high, 4)
     0.031
     """
-    n, t, risk, variance = _paper_setting(
-        checks.count("n", n, minimum=2),
-        epsilon,
-        confidence,
-        risk=checks.unit("risk", risk),
-        variance=checks.unit("variance", variance),
-    )
-    slow, fast = t + np.sqrt(1 / n), t**2 + 1 / n
-    return _around(risk, np.sqrt(4 * variance) * slow + 5 / (1 - 1 / n) * fast)
+    return bennett_bound(*setting(n, epsilon, confidence, risk=risk, variance=variance))
+
+
+def bennett_bound(sample: Sample, terms: Terms) -> Interval:
+    slow, fast = _rates(terms)
+    return _around(sample.risk, np.sqrt(4 * sample.variance) * slow + 5 / (1 - 1 / terms.n) * fast)
 
 
 def transferred(
@@ -121,13 +124,16 @@ def transferred(
     >>> round(transferred(100, n=1000, epsilon=0.05).high, 6)
     0.138676
     """
-    errors, n, epsilon, _ = counted_setting(errors, n, epsilon, confidence)
-    t = np.minimum(effective_epsilon(epsilon, n=n, confidence=confidence), 1e4)
+    return transferred_bound(*setting(n, epsilon, confidence, errors=errors))
+
+
+def transferred_bound(sample: Sample, terms: Terms) -> Interval:
+    errors, n, t = sample.errors, terms.n, np.minimum(_level(terms), 1e4)
     errors, others, rate = map(np.asarray, (errors, n - errors, 2 * t**2 + np.log(2) / n))
     low = -_clopper_pearson.upper_log_odds_at_rate(others, errors, rate)
     high = _clopper_pearson.upper_log_odds_at_rate(errors, others, rate)
     # The level t has already paid for epsilon.
-    return shifted(low, high, np.zeros(()))
+    return shifted(low, high)
 
 
 def max_information(
@@ -143,18 +149,20 @@ def max_information(
     >>> round(max_information(0.1, n=1000, epsilon=0.05).high, 4)
     0.1421
     """
-    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
+    sample, (n, epsilon, beta, *_) = setting(n, epsilon, confidence, risk=risk)
     x, epsilon = np.log(4 / beta), np.minimum(epsilon, 1e4)
     level = epsilon**2 / 2 + epsilon * np.sqrt(x / n / 2) + x / n
-    return Interval(kl_lower(risk, level), kl_upper(risk, level))
+    return Interval(kl_lower(sample.risk, level), kl_upper(sample.risk, level))
 
 
-def _paper_setting(
-    n: ArrayLike, epsilon: ArrayLike, confidence: ArrayLike, **statistics: Floats
-) -> tuple[Floats, ...]:
-    """n, t and then the statistics. From t = 1 on the closed forms are all [0, 1]."""
-    n, epsilon, _, *rest = setting(n, epsilon, confidence, **statistics)
-    return n, np.minimum(effective_epsilon(epsilon, n=n, confidence=confidence), 1), *rest
+def _level(terms: Terms) -> Floats:
+    return np.maximum(terms.epsilon, np.sqrt(np.log(3 / terms.beta) / terms.n))
+
+
+def _rates(terms: Terms) -> tuple[Floats, Floats]:
+    """The slow and the fast rate. From t = 1 on the closed forms are all [0, 1]."""
+    t = np.minimum(_level(terms), 1)
+    return t + np.sqrt(1 / terms.n), t**2 + 1 / terms.n
 
 
 def _around(risk: Floats, margin: Floats) -> Interval:

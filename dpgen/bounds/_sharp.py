@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dpgen._support import checks
-from dpgen._support.checks import Floats
 from dpgen._support.losses import read_losses
 from dpgen.bounds import _betting, _clopper_pearson
-from dpgen.bounds._interval import Interval, counted_setting, setting, shifted, tail_of
+from dpgen.bounds._interval import Interval, Sample, Terms, setting, shifted
 from dpgen.divergence import upper_log_odds
 
 
@@ -33,10 +32,13 @@ def kl(
     >>> round(kl(0.05, n=50_000, epsilon=1).high, 4)
     0.1313
     """
-    n, epsilon, beta, risk = setting(n, epsilon, confidence, risk=checks.unit("risk", risk))
-    level = -np.log(tail_of(beta, side)) / n
-    low = -upper_log_odds(1 - risk, risk, level) if side == "both" else None
-    return shifted(low, upper_log_odds(risk, 1 - risk, level), epsilon)
+    return kl_bound(*setting(n, epsilon, confidence, side, risk=risk))
+
+
+def kl_bound(sample: Sample, terms: Terms) -> Interval:
+    risk, level = np.asarray(sample.risk), -np.log(terms.tail) / terms.n
+    low = -upper_log_odds(1 - risk, risk, level) if terms.side == "both" else None
+    return shifted(low, upper_log_odds(risk, 1 - risk, level), terms.epsilon)
 
 
 def binomial(
@@ -59,7 +61,13 @@ def binomial(
     >>> low, round(high, 4)
     (0.0, 0.3085)
     """
-    return binomial_unchecked(*counted_setting(errors, n, epsilon, confidence), side)
+    return binomial_bound(*setting(n, epsilon, confidence, side, errors=errors))
+
+
+def binomial_bound(sample: Sample, terms: Terms) -> Interval:
+    errors, others, tail = np.broadcast_arrays(sample.errors, terms.n - sample.errors, terms.tail)
+    low = -_clopper_pearson.upper_log_odds(others, errors, tail) if terms.side == "both" else None
+    return shifted(low, _clopper_pearson.upper_log_odds(errors, others, tail), terms.epsilon)
 
 
 def betting(
@@ -76,28 +84,17 @@ def betting(
     >>> round(betting(losses, epsilon=0.1).high, 3), round(kl(0.3, n=1000, epsilon=0.1).high, 3)
     (0.309, 0.363)
     """
-    epsilon, confidence = (
-        checks.single("epsilon", epsilon),
-        checks.single("confidence", confidence),
-    )
-    return betting_unchecked(read_losses(losses), epsilon, confidence, side)
+    epsilon = checks.one(checks.non_negative, "epsilon", epsilon)
+    confidence = checks.one(checks.confidence, "confidence", confidence)
+    rows = read_losses(losses)
+    return betting_bound(Sample(losses=rows), setting(rows.size, epsilon, confidence, side)[1])
 
 
-def binomial_unchecked(
-    errors: Floats, n: Floats, epsilon: Floats, beta: Floats, side: str
-) -> Interval:
-    """`binomial` on checked arguments, where `errors` need not be whole."""
-    errors, others, tail = map(np.asarray, (errors, n - errors, tail_of(beta, side)))
-    low = -_clopper_pearson.upper_log_odds(others, errors, tail) if side == "both" else None
-    return shifted(low, _clopper_pearson.upper_log_odds(errors, others, tail), epsilon)
-
-
-def betting_unchecked(losses: Floats, epsilon: float, confidence: float, side: str) -> Interval:
-    """`betting` on losses that have been checked."""
-    n = losses.size
-    log_tail = math.log(tail_of(setting(n, epsilon, confidence)[2], side))
-    down, up = _betting.tally(losses)
-    low = -_betting.upper_log_odds(down[::-1], 1 / n, epsilon, log_tail) if side == "both" else None
+def betting_bound(sample: Sample, terms: Terms) -> Interval:
+    n, epsilon, log_tail = float(terms.n), float(terms.epsilon), math.log(terms.tail)
+    down, up = _betting.tally(sample.losses)
     high = _betting.upper_log_odds(up, 1 / math.sqrt(n), epsilon, log_tail)
     # The payoffs have already paid for epsilon.
-    return shifted(low, high, np.zeros(()))
+    if terms.side == "upper":
+        return shifted(None, high)
+    return shifted(-_betting.upper_log_odds(down[::-1], 1 / n, epsilon, log_tail), high)

@@ -47,7 +47,7 @@ def memorize(
     """
     n, repetitions = checks.length("n", n), checks.length("repetitions", repetitions)
     checks.length("n * repetitions", float(n * repetitions))
-    size = checks.count("points", checks.single("points", points))
+    size = checks.one(checks.count, "points", points)
     checks.require("points", size, size < 2**63, "below 2**63")
     points = int(size)
     rate_in_sample = shift(p, -checks.non_negative("epsilon", epsilon))

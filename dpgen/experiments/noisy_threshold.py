@@ -54,7 +54,7 @@ class NoisyThreshold:
     noise: float = 0.1
 
     def __post_init__(self) -> None:
-        checks.single("noise", checks.unit("noise", self.noise))
+        checks.one(checks.unit, "noise", self.noise)
 
     def sample(self, n: int, rng: Any = None) -> tuple[Floats, NDArray[np.bool_]]:
         """Draw `n` rows, as the arrays `x` and `y`, both of shape (n,)."""

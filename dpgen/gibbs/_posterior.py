@@ -40,7 +40,7 @@ def posterior(risks: ArrayLike, *, gamma: float, prior: ArrayLike | None = None)
     array([0., 1.])
     """
     risks = _per_candidate("risks", checks.unit("risks", risks))
-    gamma = checks.single("gamma", checks.non_negative("gamma", gamma))
+    gamma = checks.one(checks.non_negative, "gamma", gamma)
     prior = np.ones_like(risks) if prior is None else _base_measure(prior, len(risks))
 
     allowed = prior > 0
@@ -170,7 +170,7 @@ def bound(
         risk=checks.unit("risk", risk),
         n=checks.count("n", n, minimum=8),
         gamma=checks.non_negative("gamma", gamma),
-        confidence=checks.confidence(confidence),
+        confidence=checks.confidence("confidence", confidence),
     )
     checks.choice("side", side, ["both", "upper"])
     log_term = np.log(2 * np.sqrt(n)) - np.log1p(-confidence)

@@ -73,7 +73,7 @@ def select(
     losses = read_table(losses)
     # Every candidate is checked, so that whether the call raises does not depend on the draw.
     _methods.choose(method, zero_one=losses.dtype.kind != "f").check(losses)
-    epsilon = checks.single("epsilon", epsilon)
+    epsilon = checks.one(checks.non_negative, "epsilon", epsilon)
     gamma = to_gamma(epsilon, n=losses.shape[1])
     chosen = draw(losses.mean(axis=1, dtype=float), gamma=gamma, prior=prior, rng=rng)
     certificate = certify(

@@ -80,7 +80,7 @@ class DPSGD(Guarantee):
         for name, values in zip(given, (noise, rate, steps.astype(int)), strict=True):
             self._keep(**{name: values.item() if values.size == 1 else tuple(values.tolist())})
         if self.rows is not None:
-            self._keep(rows=int(checks.count("rows", checks.single("rows", self.rows))))
+            self._keep(rows=int(checks.one(checks.count, "rows", self.rows)))
 
     @classmethod
     def from_opacus(

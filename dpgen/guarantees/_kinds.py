@@ -76,7 +76,7 @@ class Pure(_Pair):
     neighbors: str = "replace"
 
     def __post_init__(self) -> None:
-        self._keep(epsilon=_level("epsilon", self.epsilon))
+        self._keep(epsilon=checks.one(checks.non_negative, "epsilon", self.epsilon))
         checks.choice("neighbors", self.neighbors, _NEIGHBORS)
 
     def _point(self) -> tuple[float, float]:
@@ -106,8 +106,8 @@ class Approximate(_Pair):
     neighbors: str
 
     def __post_init__(self) -> None:
-        delta = float(checks.delta(checks.single("delta", self.delta)))
-        self._keep(epsilon=_level("epsilon", self.epsilon), delta=delta)
+        delta = checks.one(checks.delta, "delta", self.delta)
+        self._keep(epsilon=checks.one(checks.non_negative, "epsilon", self.epsilon), delta=delta)
         _check_stated(self.neighbors)
 
     def _point(self) -> tuple[float, float]:
@@ -141,7 +141,7 @@ class Gaussian(Guarantee):
     neighbors: str
 
     def __post_init__(self) -> None:
-        self._keep(mu=_level("mu", self.mu))
+        self._keep(mu=checks.one(checks.non_negative, "mu", self.mu))
         _check_stated(self.neighbors)
 
     @property
@@ -174,7 +174,7 @@ class Concentrated(Guarantee):
     neighbors: str
 
     def __post_init__(self) -> None:
-        self._keep(rho=_level("rho", self.rho))
+        self._keep(rho=checks.one(checks.non_negative, "rho", self.rho))
         _check_stated(self.neighbors)
 
     @property
@@ -201,7 +201,7 @@ def stated(
             raise TypeError("epsilon or privacy must be given, got neither")
         if isinstance(epsilon, Guarantee):
             raise TypeError(f"epsilon must be a number, got {epsilon!r}. Pass that as privacy.")
-        if delta is None or checks.single("delta", delta) == 0:
+        if delta is None or checks.one(checks.delta, "delta", delta) == 0:
             return Pure(epsilon, "replace" if neighbors is None else neighbors)
         return Approximate(epsilon, delta, neighbors=neighbors)
     for name, value in {"epsilon": epsilon, "delta": delta, "neighbors": neighbors}.items():
@@ -232,10 +232,6 @@ def _check_stated(neighbors: object) -> None:
             " 'replace' would give a false certificate."
         )
     checks.choice("neighbors", neighbors, _NEIGHBORS)
-
-
-def _level(name: str, value: float) -> float:
-    return float(checks.non_negative(name, checks.single(name, value)))
 
 
 def _steps(neighbors: str) -> int:

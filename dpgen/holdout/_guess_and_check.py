@@ -74,7 +74,7 @@ class GuessAndCheck(BudgetedMechanism[_Transcript]):
         tolerance = checks.one(checks.unit, "tolerance", tolerance)
         parameters = {
             "tolerance": checks.one(checks.positive, "tolerance", tolerance),
-            "confidence": checks.one_confidence(confidence),
+            "confidence": checks.one(checks.confidence, "confidence", confidence),
         }
         super().__init__(train, holdout, parameters, ledger, _Transcript())
         if self._step(_Transcript()) <= 0:

@@ -97,7 +97,7 @@ def scorer(scoring: Any, models: Mapping[str, Any], holdout: DataSet) -> Callabl
     def score(model: Any) -> float:
         value = model.score(*holdout.lend()) if scoring is None else scoring(model, *holdout.lend())
         try:
-            return checks.single("score", value)
+            return checks.one(checks.real, "score", value)
         except (TypeError, ValueError):
             raise WrongValues from None
 
@@ -242,7 +242,7 @@ def proportion(events: np.ndarray, level: float) -> Interval:
         return Interval(0.0, 1.0)
     counts, rate = np.array([n - count, count], dtype=float), np.full(2, (level + _LN2) / n)
     mirrored, high = _clopper_pearson.upper_log_odds_at_rate(counts, n - counts, rate)
-    return shifted(-mirrored, high, np.zeros(()))
+    return shifted(-mirrored, high)
 
 
 def auc(scores: np.ndarray, positive: np.ndarray, level: float) -> Interval:
@@ -254,7 +254,7 @@ def auc(scores: np.ndarray, positive: np.ndarray, level: float) -> Interval:
     area = beaten / (2 * len(ours) * len(theirs))
     shares = np.array([1 - area, area])
     mirrored, high = upper_log_odds(shares, shares[::-1], np.full(2, (level + _LN2) / pairs))
-    return shifted(-mirrored, high, np.zeros(()))
+    return shifted(-mirrored, high)
 
 
 def mean(losses: np.ndarray, level: float) -> Interval:
@@ -264,7 +264,7 @@ def mean(losses: np.ndarray, level: float) -> Interval:
     counts = _betting.spread(losses)
     mirrored = _betting.upper_log_odds(counts[::-1], 1 / n, 0, -level - _LN2)
     high = _betting.upper_log_odds(counts, 1 / math.sqrt(n), 0, -level - _LN2)
-    return shifted(-mirrored, high, np.zeros(()))
+    return shifted(-mirrored, high)
 
 
 def _require_model(name: str, model: Any, methods: tuple[str, ...], of_labels: bool) -> None:

@@ -98,7 +98,7 @@ class SealedHoldout(Mechanism[_State]):
                     f"y must hold labels of one kind, got {' and '.join(sorted(found))}"
                 )
         warn_of_stray_text(data)
-        parameters = {"confidence": checks.one_confidence(confidence)}
+        parameters = {"confidence": checks.one(checks.confidence, "confidence", confidence)}
         super().__init__(data, parameters, ledger, _State())
 
     def best(self, models: Iterable[Any], scoring: Any = "accuracy", *, name: str = "") -> int:

@@ -80,7 +80,7 @@ class Thresholdout(BudgetedMechanism[Tally]):
             "sigma": checks.one(checks.positive, "sigma", sigma),
             "budget": int(checks.one(checks.count, "budget", budget)),
             "max_queries": int(checks.one(checks.count, "max_queries", max_queries)),
-            "confidence": checks.one_confidence(confidence),
+            "confidence": checks.one(checks.confidence, "confidence", confidence),
         }
         key = checks.generator("rng", rng).bytes(32)
         super().__init__(train, holdout, parameters, ledger, Tally(), key)

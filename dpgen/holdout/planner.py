@@ -104,7 +104,8 @@ def plan_holdout(
     hits = int(checks.one(checks.count, "hits", hits, minimum=0))
     if hits > queries:
         raise ValueError(f"hits must be at most queries, which is {queries}, got {hits}")
-    confidence, risk = checks.one_confidence(confidence), checks.one(checks.unit, "risk", risk)
+    confidence = checks.one(checks.confidence, "confidence", confidence)
+    risk = checks.one(checks.unit, "risk", risk)
     gap = math.sqrt(2 / n) if gap is None else checks.one(checks.positive, "gap", gap)
     if threshold is not None:
         threshold = checks.one(checks.non_negative_finite, "threshold", threshold)
