@@ -52,10 +52,10 @@ class DPSGD(Guarantee):
     rows: int | None = field(default=None, compare=False)
 
     unseen = (
-        "every batch was Poisson-sampled, and not cut from a shuffled data set",
+        "every batch was Poisson-sampled afresh, not shuffled, nor drawn by workers with one seed",
         "each row's gradient depended on that row alone, which class weights and mixup can break",
-        "each gradient was clipped to the norm that scaled the noise, not adapted to the rows",
-        "the noise, the sample rate and the number of steps were fixed in advance",
+        "each row, and not a microbatch, was clipped to the norm that scaled the noise",
+        "the noise, clipping, sample rate and steps were fixed in advance, not adapted to the rows",
         "no other run on these rows was used to choose this one or its settings",
     )
 
@@ -82,6 +82,24 @@ class DPSGD(Guarantee):
         if self.rows is not None:
             self._keep(rows=int(checks.one(checks.count, "rows", self.rows)))
 
+    @staticmethod
+    def watch(
+        privacy_engine: Any, *, module: Any, optimizer: Any, data_loader: Any, steps: int
+    ) -> None:
+        """Follow a run of Opacus, for `from_opacus`. Call it before the run's first step.
+
+        Pass the ``PrivacyEngine``, what its ``make_private`` returned, and the most `steps` that
+        you will take, such as ``epochs * len(data_loader)``. A shorter run pays for all of them.
+
+        Raises
+        ------
+        ValueError
+            For a model that has trained already, fixed batches, ghost or adaptive clipping, several
+            workers, a subclass, or a version of Opacus other than 1.6.0.
+        """
+        steps = int(checks.one(checks.count, "steps", steps))
+        _opacus.Watch(privacy_engine, module, optimizer, data_loader, steps)
+
     @classmethod
     def from_opacus(
         cls,
@@ -91,26 +109,16 @@ class DPSGD(Guarantee):
         optimizer: Any = None,
         data_loader: Any = None,
     ) -> DPSGD:
-        """The steps that an Opacus ``PrivacyEngine`` has recorded. Call it after training.
-
-        The engine does not record how batches were drawn or how gradients were clipped. Pass the
-        `module`, `optimizer` and `data_loader` that ``make_private`` returned, and their present
-        state is checked too.
+        """The guarantee of a run that has ended. Pass all four objects that `watch` was given.
 
         Raises
         ------
         ValueError
-            For no steps, no noise, an accountant that is not Opacus's own, adaptive clipping, noise
-            that is not scaled to the clipping norm, or a loader that does not use Poisson sampling
-            at the recorded rate.
+            Unless each step took one fresh batch of `data_loader`, added fresh noise that was
+            scaled to the clipping norm, and made the only change to `module`.
         """
-        noise, rate, steps = zip(*_opacus.stages(privacy_engine), strict=True)
-        privacy = cls(noise, rate, steps, rows=_opacus.rows(privacy_engine))
-        if optimizer is not None or module is not None:
-            _opacus.check_clipping(optimizer, module)
-        if data_loader is not None:
-            _opacus.check_sampling(data_loader, max(rate))
-        return privacy
+        stages = _opacus.watched(privacy_engine, module, optimizer, data_loader).stages()
+        return cls(*zip(*stages, strict=True), rows=len(data_loader.dataset))
 
     def check_rows(self, n: int) -> None:
         if self.rows not in (None, n):

@@ -1,4 +1,4 @@
-"""DP-SGD's curve, and reading Opacus. The real Opacus is in tests/libraries."""
+"""DP-SGD's curve. Runs of the real Opacus are in tests/libraries."""
 
 import json
 from types import SimpleNamespace
@@ -85,6 +85,8 @@ def test_the_certificate_lists_what_it_cannot_see():
             word in text
             for word in [
                 "Poisson",
+                "one seed",
+                "microbatch",
                 "class weights",
                 "scaled the noise",
                 "adapted",
@@ -103,70 +105,9 @@ def test_planning():
     assert at <= 0.09 < before
 
 
-def named(kind, *bases, **attributes):
-    return type(kind, tuple(type(base, (), {}) for base in bases), attributes)()
-
-
-def engine(history=((2.0, 0.01, 600), (1.5, 0.02, 400)), mechanism="prv", kind="PrivacyEngine"):
-    accountant = SimpleNamespace(history=list(history), mechanism=lambda: mechanism)
-    return named(kind, accountant=accountant, dataset=range(50_000))
-
-
-def test_every_stage_of_an_engine_is_read():
-    returned = {
-        "optimizer": named("DPPerLayerOptimizer", "DPOptimizer"),
-        "data_loader": named("DPDataLoader"),
-    }
-    privacy = DPSGD.from_opacus(engine(), **returned)
-    assert privacy == DPSGD([2, 1.5], [0.01, 0.02], [600, 400])
-    assert DPSGD.from_opacus(engine([(1.5, 0.01, 1000)])) == DPSGD(1.5, 0.01, 1000)
-    for stage in [(2, 0.01, 600), (1.5, 0.02, 400)]:
-        assert privacy.delta_at(1) > 1.5 * DPSGD(*stage).delta_at(1)
-
-
-def test_losses_must_be_those_of_the_engines_rows():
+def test_losses_must_be_those_of_the_training_rows():
     with pytest.raises(ValueError, match="each of the 50,000 training rows, got 49,871"):
-        certify(MISTAKES[:49_871], privacy=DPSGD.from_opacus(engine()))
-
-
-@pytest.mark.parametrize(
-    ("given", "returned", "message"),
-    [
-        (engine([]), {}, "got an empty history"),
-        (engine([(0.0, 0.01, 10)]), {}, "noise_multiplier must be positive"),
-        (engine([(1.0, 1.5, 10)]), {}, "sample_rate must be in"),
-        (engine([(1.0, 0.1)]), {}, r"history must hold .* got \(1.0, 0.1\)"),
-        (engine(mechanism="shuffle"), {}, "own accountants, got 'shuffle'"),
-        (engine(kind="PrivacyEngineAdaptiveClipping"), {}, "must not use adaptive clipping"),
-        (engine(), {"optimizer": named("AdaClipDPOptimizer", "DPOptimizer")}, "adaptive clipping"),
-        (engine(), {"optimizer": named("SGD")}, "make_private returned, got SGD"),
-        (engine(), {"data_loader": named("DataLoader")}, "Poisson sampling, got DataLoader"),
-        (engine(), {"data_loader": named("DPDataLoader", sample_rate=0.5)}, "most 0.02, got 0.5"),
-        (
-            engine(),
-            {"optimizer": named("DPOptimizer", max_grad_norm=1, max_grad_norms=[3, 4])},
-            "norm of 5, got max_grad_norm=1",
-        ),
-        (
-            engine(),
-            {
-                "optimizer": named("DPOptimizer", max_grad_norm=1),
-                "module": named("Ghost", max_grad_norm=2),
-            },
-            "norm of 2, got max_grad_norm=1",
-        ),
-    ],
-)
-def test_training_that_is_not_covered_is_refused(given, returned, message):
-    with pytest.raises(ValueError, match=message):
-        DPSGD.from_opacus(given, **returned)
-
-
-def test_the_wrong_object_is_named():
-    with pytest.raises(TypeError, match="privacy_engine must be Opacus's PrivacyEngine, got 1.0"):
-        DPSGD.from_opacus(1.0)
-    with pytest.raises(TypeError, match=r"Use DPSGD.from_opacus"):
-        certify(MISTAKES, privacy=engine())
+        certify(MISTAKES[:49_871], privacy=DPSGD(2, 0.01, 600, rows=50_000))
 
 
 def test_the_table_in_the_how_to_is_rounded_outward():
@@ -179,3 +120,15 @@ def test_the_table_in_the_how_to_is_rounded_outward():
         gaps = np.subtract(shown, [*highs, limit(privacy)]) * [1, 1, -1]
         assert np.all((gaps >= 0) & (gaps < 1e-4))
         assert (tested < highs[1]) == (noise != 10)
+
+
+def test_an_engines_record_alone_is_refused_with_the_line_to_write():
+    engine = SimpleNamespace(accountant=SimpleNamespace(history=[(1.5, 0.01, 1000)]))
+    returned = dict.fromkeys(["module", "optimizer", "data_loader"], SimpleNamespace())
+    for given in {}, returned:
+        with pytest.raises(ValueError, match=r"call DPSGD.watch\(privacy_engine, module=model"):
+            DPSGD.from_opacus(engine, **given)
+    with pytest.raises(ValueError, match="must be Opacus's PrivacyEngine, got SimpleNamespace"):
+        DPSGD.watch(engine, **returned, steps=1000)
+    with pytest.raises(TypeError, match="See DPSGD.watch"):
+        certify(MISTAKES, privacy=engine)
