@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import reprlib
-import warnings
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -15,6 +14,7 @@ from dpgen._support import checks, extras, tables
 from dpgen._support.checks import Floats
 from dpgen.certificate import Certificate, certify
 from dpgen.gibbs import _stumps
+from dpgen.guarantees import Pure
 
 with extras.needed("estimators", by="dpgen.estimators"):
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -41,7 +41,7 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
         Required: the range of thresholds, known without looking at the rows. Each of the two is
         a number for all features, one number per feature or, when `X` is a DataFrame, a dict or
         Series keyed by column name. A value beyond a bound counts as lying on it. With two
-        features, two pairs of numbers can be misread, so write ``{"lows": ..., "highs": ...}``.
+        features, two pairs that can be misread are refused: write ``{"lows": ..., "highs": ...}``.
     classes : pair of labels, optional
         The two labels. By default they are read from `y`, which must then contain both.
     random_state : None, int, Generator or RandomState
@@ -157,7 +157,8 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         errors, n, epsilon = self._record
         losses = np.arange(n) < errors
-        return certify(losses, epsilon=epsilon, confidence=confidence, side=side, method=method)
+        privacy = Pure(epsilon, neighbors="replace")
+        return certify(losses, privacy=privacy, confidence=confidence, side=side, method=method)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -191,12 +192,10 @@ def _ranges(bounds: Any, features: int, columns: Any) -> tuple[Floats, Floats]:
         )
     by_position = not is_named and all(np.ndim(end) and not hasattr(end, "keys") for end in bounds)
     if by_position and features == 2 and lows[0] < lows[1] != highs[0] < highs[1]:
-        warnings.warn(
-            f"bounds={reprlib.repr(bounds)} is read as (lows, highs), so feature 0 runs from "
-            f"{lows[0]:g} to {highs[0]:g}. It could also mean a pair for each feature, with "
-            f"feature 0 from {lows[0]:g} to {lows[1]:g}. To say which, write "
-            "bounds={'lows': [...], 'highs': [...]}.",
-            stacklevel=3,
+        raise ValueError(
+            f"bounds must not be two pairs for two features, got {reprlib.repr(bounds)}: feature 0 "
+            f"could run from {lows[0]:g} to {highs[0]:g}, or from {lows[0]:g} to {lows[1]:g}. "
+            "Write bounds={'lows': [...], 'highs': [...]}."
         )
     return lows, highs
 

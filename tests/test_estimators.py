@@ -2,7 +2,6 @@
 
 import math
 import pickle
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -57,7 +56,7 @@ def test_pipeline_clone_and_cross_validation():
 def test_certificate_is_that_of_the_training_losses(method, sign):
     y = Y if sign > 0 else ~Y
     model, options = stump().fit(X, y), {"confidence": 0.9, "side": "upper", "method": method}
-    expected = certify(model.predict(X) != y, epsilon=0.5, **options)
+    expected = certify(model.predict(X) != y, epsilon=0.5, neighbors="replace", **options)
     assert model.sign_ == sign
     assert vars(model.certificate(**options)) == pytest.approx(vars(expected))
 
@@ -224,11 +223,10 @@ def test_masked_features_are_refused():
 def test_two_pairs_for_two_features_are_ambiguous_unless_they_are_named():
     rows = X[:, :2] * [100, 182] + [0, 18]
     y = rows[:, 0] > 60
-    with pytest.warns(UserWarning, match="feature 0 runs from 0 to 18.* from 0 to 100") as caught:
-        misread = stump(bounds=[(0, 100), (18, 200)]).fit(rows, y)
-    assert caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        named = stump(bounds={"lows": [0, 18], "highs": [100, 200]}).fit(rows, y)
-        for clear in ([0, 0], [100, 200]), (0, [100, 200]), ([0, 100], [100, 200]):
-            stump(bounds=clear).fit(rows, y)
-    assert named.score(rows, y) > 0.97 > 0.7 > misread.score(rows, y)
+    for pairs in [(0, 100), (18, 200)], np.array([[0, 100], [18, 200]]):
+        with pytest.raises(ValueError, match="from 0 to 18, or from 0 to 100. Write bounds={'lows"):
+            stump(bounds=pairs).fit(rows, y)
+    for clear in {"lows": [0, 18], "highs": [100, 200]}, ([0, 0], [100, 200]), (0, [100, 200]):
+        assert stump(bounds=clear).fit(rows, y).score(rows, y) > 0.97
+    # Both readings of these are the same.
+    assert stump(bounds=([0, 100], [100, 200])).fit(rows, y).score(rows, y) > 0.97

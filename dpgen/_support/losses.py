@@ -2,7 +2,6 @@
 
 import numbers
 import reprlib
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,8 +18,8 @@ def read_losses(losses: ArrayLike) -> NDArray[Any]:
     return _checked(_vector(losses), losses)
 
 
-def read_table(losses: ArrayLike) -> NDArray[Any]:
-    """Like `read_losses`, for several candidates' losses on the same rows. They share one kind."""
+def read_table(losses: ArrayLike, n: int | None) -> NDArray[Any]:
+    """Like `read_losses`, for several candidates' losses on the same `n` rows, all of one kind."""
     try:
         table = checks.as_array(losses)
     except ValueError:
@@ -31,8 +30,7 @@ def read_table(losses: ArrayLike) -> NDArray[Any]:
         raise ValueError(
             f"losses must have shape (candidates, rows), neither 0, got shape {table.shape}"
         )
-    if tables.is_pandas(losses) or tables.is_other_frame(losses):
-        _check_orientation(losses, *table.shape)
+    _check_orientation(losses, table.shape, n)
     return _checked(table, losses)
 
 
@@ -52,23 +50,27 @@ def first_fraction(losses: NDArray[Any]) -> float | None:
     return None
 
 
-def _check_orientation(frame: Any, height: int, width: int) -> None:
-    """A frame usually has a column for each candidate, where we need a row for each."""
+def _check_orientation(losses: Any, shape: tuple[int, ...], n: int | None) -> None:
+    """Tables usually have a column for each candidate, where we need a row for each."""
+    height, width = shape
+    if n is not None and checks.one(checks.count, "n", n) != width:
+        hint = " Pass np.asarray(losses).T." if n == height else ""
+        raise ValueError(f"losses must have shape (candidates, n) with n={n}, got {shape}.{hint}")
+    is_doubtful = _is_doubtful_frame(losses)
+    if (height > width and n is None) or (is_doubtful and (n is None or height == width)):
+        names = f" with columns {reprlib.repr(tables.column_names(losses))}" if is_doubtful else ""
+        raise ValueError(
+            f"losses must have a row for each candidate, got shape {shape}{names}. If each"
+            f" column is a candidate, write select(np.asarray(losses).T, n={height}, ...). If each"
+            f" row is, write select(np.asarray(losses), n={width}, ...)."
+        )
 
-    def is_named(labels: Any) -> bool:
-        return not all(isinstance(label, numbers.Integral) for label in labels)
 
-    names = tables.column_names(frame)
-    across, down = is_named(names), tables.is_pandas(frame) and is_named(frame.index)
-    advice = (
-        f"losses must have a row for each candidate, got a frame with {height:,} rows and the "
-        f"columns {reprlib.repr(names)}. If those are the candidates, pass np.asarray(losses).T. "
-        "If not, pass np.asarray(losses)."
-    )
-    if across and height > (10 * width if down else width):
-        raise ValueError(advice)
-    if (across and not down) or (across == down and height > width):
-        warnings.warn(advice, stacklevel=4)
+def _is_doubtful_frame(losses: Any) -> bool:
+    """Only a frame with names down the side and numbers across says that its rows are models."""
+    if not tables.is_pandas(losses):
+        return tables.is_other_frame(losses)
+    return (losses.index.inferred_type, losses.columns.inferred_type) != ("string", "integer")
 
 
 def _checked(array: NDArray[Any], given: ArrayLike) -> NDArray[Any]:

@@ -11,6 +11,7 @@ from dpgen._support.losses import read_table
 from dpgen.bounds import _methods
 from dpgen.certificate import Certificate, certify
 from dpgen.gibbs._posterior import draw, to_gamma
+from dpgen.guarantees import Pure
 
 
 class Selection(NamedTuple):
@@ -33,6 +34,7 @@ def select(
     losses: ArrayLike,
     *,
     epsilon: float,
+    n: int | None = None,
     prior: ArrayLike | None = None,
     confidence: float = 0.95,
     side: str = "both",
@@ -47,11 +49,15 @@ def select(
     ----------
     losses : array_like, shape (K, n)
         ``losses[f]`` holds candidate f's loss, in [0, 1], on each of the n validation rows.
-        Transpose a table that has a *column* for each candidate: a frame that looks like one gets
-        an error or a warning. The candidates must have been built, and shortlisted, without those
-        rows.
+        Transpose a table that has a *column* for each candidate. The candidates must have been
+        built, and shortlisted, without those rows.
     epsilon : float
-        The privacy of the choice. A larger one finds a better candidate and widens its interval.
+        The privacy of the choice, for replacing a row. A larger one finds a better candidate and
+        widens its interval.
+    n : int, optional
+        The number of validation rows, which settles which way round `losses` is. It is required
+        if there are more candidates than rows, and for a frame, unless the frame has names down
+        the side and numbers across. An array that is transposed and wide shows only through `n`.
     prior, rng
         As for `draw`.
     confidence, side, method
@@ -70,13 +76,14 @@ def select(
     >>> print(chosen, f"{certificate.low:.3f} {certificate.high:.3f}")
     1 0.089 0.115
     """
-    losses = read_table(losses)
+    losses = read_table(losses, n)
     # Every candidate is checked, so that whether the call raises does not depend on the draw.
     _methods.choose(method, zero_one=losses.dtype.kind != "f").check(losses)
     epsilon = checks.one(checks.non_negative, "epsilon", epsilon)
     gamma = to_gamma(epsilon, n=losses.shape[1])
     chosen = draw(losses.mean(axis=1, dtype=float), gamma=gamma, prior=prior, rng=rng)
+    privacy = Pure(epsilon, neighbors="replace")
     certificate = certify(
-        losses[chosen], epsilon=epsilon, confidence=confidence, side=side, method=method
+        losses[chosen], privacy=privacy, confidence=confidence, side=side, method=method
     )
     return Selection(chosen, certificate)

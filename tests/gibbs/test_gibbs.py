@@ -1,7 +1,6 @@
 """The finite posterior, its draws, the Gibbs bound and private selection."""
 
 import math
-import warnings
 
 import mpmath
 import numpy as np
@@ -130,7 +129,7 @@ def test_select_is_one_draw_and_the_certificate_of_what_it_drew():
     for seed in range(30):
         chosen, certificate = gibbs.select(losses, prior=prior, rng=seed, **options)
         assert chosen == gibbs.draw(losses.mean(axis=1), gamma=14, prior=prior, rng=seed)
-        assert certificate == certify(losses[chosen], **options)
+        assert certificate == certify(losses[chosen], neighbors="replace", **options)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +138,7 @@ def test_select_is_one_draw_and_the_certificate_of_what_it_drew():
         ([[True, False], [True, True]], None, "binomial"),
         (pd.DataFrame({"a": [0, 1, 1], "b": [1, 0, 0]}).T, None, "binomial"),
         (
-            pd.DataFrame([[True, False], [False, False]], dtype="boolean"),
+            pd.DataFrame([[True, False], [False, False]], index=["a", "b"], dtype="boolean"),
             None,
             "binomial",
         ),
@@ -155,7 +154,9 @@ def test_the_type_of_the_whole_table_decides_the_method(losses, method, expected
 def test_selection_covers_where_a_test_set_interval_does_not():
     n, rng = 100, np.random.default_rng(3)
     tables = (rng.random((300, n)) < 0.5 for _ in range(300))
-    certificates = [gibbs.select(table, epsilon=0.5, rng=rng).certificate for table in tables]
+    certificates = [
+        gibbs.select(table, epsilon=0.5, n=table.shape[1], rng=rng).certificate for table in tables
+    ]
     assert np.mean([not c.low <= 0.5 <= c.high for c in certificates]) <= 0.05
     naive = bounds.binomial([round(c.risk * n) for c in certificates], n=n, epsilon=0)
     assert np.mean(naive.high < 0.5) > 0.12
@@ -206,20 +207,49 @@ def test_bad_input_is_named(call, message):
         call()
 
 
+def coin_flips(candidates, rows):
+    """A table as people make it: a row for each example. Candidate 1 alone is never wrong."""
+    table = np.random.default_rng(0).random((rows, candidates)) < 0.5
+    table[:, 1] = False
+    return table
+
+
+FRAMES = {
+    "bare": pd.DataFrame,
+    "named columns": lambda table: pd.DataFrame(table).add_prefix("model "),
+    "named both ways": lambda table: pd.DataFrame(table).add_prefix("model ").rename(index=str),
+    "shuffled rows": lambda table: pd.DataFrame(table).sample(frac=1, random_state=0),
+    "polars": lambda table: pytest.importorskip("polars").DataFrame(table, orient="row"),
+}
+
+
 @pytest.mark.native
-def test_a_frame_with_a_column_for_each_candidate_is_not_read_the_other_way():
-    losses = pd.DataFrame({"tree": [1] * 50, "forest": [0] * 50, "linear": [1] * 50})
-    losses.index = losses.index[::-1] * 2
-    for misread in losses, losses.rename(index=str):
-        with pytest.raises(ValueError, match=r"50 rows and the columns \['tree'.*\.T"):
-            gibbs.select(misread, epsilon=9)
-    for doubtful in losses[:2], losses.set_axis([1, 3, 5], axis=1):
-        with pytest.warns(UserWarning, match="a row for each candidate") as caught:
-            gibbs.select(doubtful, epsilon=9)
-        assert caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        for clear in losses.T, np.asarray(losses).T, pd.DataFrame(np.asarray(losses).T):
-            assert gibbs.select(clear, epsilon=9, rng=0).candidate == 1
+@pytest.mark.parametrize("frame", FRAMES.values(), ids=FRAMES)
+@pytest.mark.parametrize(("candidates", "rows"), [(3, 50), (300, 50), (50, 50)])
+def test_a_frame_with_a_column_for_each_candidate_is_refused(frame, candidates, rows):
+    losses = frame(coin_flips(candidates, rows))
+    with pytest.raises(ValueError, match=rf"write select\(np.asarray\(losses\).T, n={rows},"):
+        gibbs.select(losses, epsilon=9)
+    with pytest.raises(ValueError, match=r"np.asarray\(losses\).T"):
+        gibbs.select(losses, epsilon=9, n=rows)
+    chosen, certificate = gibbs.select(np.asarray(losses).T, epsilon=9, n=rows, rng=0)
+    assert (chosen, certificate.n) == (1, rows)
+
+
+@pytest.mark.native
+def test_a_frame_with_a_row_for_each_candidate_is_read_once_that_is_clear():
+    named = FRAMES["named columns"](coin_flips(3, 50)).T
+    assert gibbs.select(named, epsilon=9, rng=0).candidate == 1
+    assert gibbs.select(named.reset_index(drop=True), epsilon=9, n=50, rng=0).candidate == 1
+
+
+def test_more_candidates_than_rows_need_n():
+    losses = coin_flips(300, 50).T
+    with pytest.raises(ValueError, match=r"got shape \(300, 50\).*n=50, \.\.\."):
+        gibbs.select(losses, epsilon=9)
+    with pytest.raises(ValueError, match=r"with n=49, got \(300, 50\)\.$"):
+        gibbs.select(losses, epsilon=9, n=49)
+    assert gibbs.select(losses, epsilon=9, n=50, rng=0).candidate == 1
 
 
 def test_a_list_of_masked_rows_is_refused():
