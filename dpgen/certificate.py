@@ -15,7 +15,7 @@ from dpgen import __version__, guarantees
 from dpgen._support import checks, printing
 from dpgen._support.losses import first_fraction, read_losses
 from dpgen.bounds import Point, _methods
-from dpgen.guarantees._kinds import stated
+from dpgen.guarantees._kinds import how_to_narrow, stated
 
 __all__ = ["Certificate", "certify"]
 
@@ -58,7 +58,7 @@ class Certificate:
     confidence: float
     method: str
     side: str = "both"
-    neighbors: str = "replace"
+    neighbors: str | None = "replace"
     note: str = ""
     delta: float = 0.0
     curve: guarantees.Guarantee | None = None
@@ -192,8 +192,8 @@ def certify(
         choosing after looking voids the guarantee. Name the method if the type itself depends on
         the data, as it can in a column read from a file.
     neighbors : {"replace", "add-remove"}
-        The relation for which `epsilon` and `delta` hold. Without a delta it is "replace" by
-        default. "add-remove", which is what Opacus reports, doubles `epsilon`.
+        The relation for which `epsilon` and `delta` hold. "add-remove", which most libraries
+        report, doubles `epsilon`. So does leaving it out: the interval then holds for either.
 
     Returns
     -------
@@ -201,7 +201,7 @@ def certify(
 
     Examples
     --------
-    >>> print(certify([True] * 100 + [False] * 900, epsilon=0.05))
+    >>> print(certify([True] * 100 + [False] * 900, epsilon=0.05, neighbors="replace"))
     With 95% confidence, the true risk is between 0.07841 and 0.1257.
     The training risk is 0.1 on 1,000 rows, and the interval is the shifted
     binomial bound. It assumes i.i.d. rows and pure differential privacy
@@ -243,7 +243,7 @@ def certify(
         confidence=confidence,
         method=bound.name,
         side=side,
-        note=note,
+        note=f"{how_to_narrow(privacy)} {note}".strip(),
         point=terms.point,
         **used,
     )

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dpgen import guarantees
 from dpgen._support import checks, printing
 from dpgen.bounds import _methods
-from dpgen.guarantees._kinds import stated
+from dpgen.guarantees._kinds import how_to_narrow, stated
 
 __all__ = ["Unreachable", "largest_epsilon", "smallest_n"]
 
@@ -59,7 +59,7 @@ def smallest_n(
 
     Examples
     --------
-    >>> smallest_n(0.02, risk=0.1, epsilon=0.1)
+    >>> smallest_n(0.02, risk=0.1, epsilon=0.1, neighbors="replace")
     7259
     """
     privacy = stated(epsilon, delta, neighbors, privacy)
@@ -79,7 +79,7 @@ def smallest_n(
             remedy = "Train more privately"
         raise Unreachable(
             f"no n reaches margin={margin} {why} a margin of {printing.up(best - risk)}."
-            f" {remedy} or accept a wider margin."
+            f" {remedy} or accept a wider margin. {how_to_narrow(privacy)}".rstrip()
         )
     # The bisect module counts in machine words, which in a browser end at 2**31.
     while fewest < enough:
@@ -103,9 +103,10 @@ def largest_epsilon(
 ) -> float:
     """The largest epsilon, rounded down, at which `high` is at most ``risk + margin`` on `n` rows.
 
-    The answer goes with `delta`, and is for the relation `neighbors`. In their place, `privacy`
-    may be a `Pure` or `Approximate` guarantee, whose epsilon is the one to be solved for. Other
-    arguments are as in `smallest_n`. The answer is infinite if ``risk + margin`` reaches 1.
+    The answer goes with `delta`, and is for the relation `neighbors`, or for either if that is left
+    out. In their place, `privacy` may be a `Pure` or `Approximate` guarantee, whose epsilon is the
+    one to be solved for. Other arguments are as in `smallest_n`. The answer is infinite if
+    ``risk + margin`` reaches 1.
 
     Raises
     ------
@@ -114,7 +115,7 @@ def largest_epsilon(
 
     Examples
     --------
-    >>> round(largest_epsilon(0.02, risk=0.1, n=10_000), 4)
+    >>> round(largest_epsilon(0.02, risk=0.1, n=10_000, neighbors="replace"), 4)
     0.1153
     """
     rows = checks.one(checks.count, "n", n)

@@ -29,7 +29,7 @@ def sentence(certificate):
     ],
 )
 def test_booleans_and_integers_get_the_binomial_bound(losses):
-    got = certify(losses, epsilon=0.1)
+    got = certify(losses, epsilon=0.1, neighbors="replace")
     assert (got.method, got.n, got.risk, got.note) == ("binomial", 100, 0.1, "")
     assert (got.low, got.high) == bounds.binomial(10, n=100, epsilon=0.1)
 
@@ -44,16 +44,16 @@ def test_booleans_and_integers_get_the_binomial_bound(losses):
     ],
 )
 def test_floats_get_the_betting_bound(losses):
-    got = certify(losses, epsilon=0.1)
+    got = certify(losses, epsilon=0.1, neighbors="replace")
     assert (got.method, got.note) == ("betting", "")
     assert (got.low, got.high) == bounds.betting(SPREAD, epsilon=0.1)
 
 
 def test_the_type_decides_and_not_the_values():
-    got = certify(np.array(MISTAKES, dtype=float), epsilon=0.1)
+    got = certify(np.array(MISTAKES, dtype=float), epsilon=0.1, neighbors="replace")
     assert got.method == "betting"
     assert "booleans would be tighter" in sentence(got)
-    assert certify(MISTAKES, epsilon=0.1).high < got.high
+    assert certify(MISTAKES, epsilon=0.1, neighbors="replace").high < got.high
 
 
 def test_named_methods():
@@ -64,12 +64,12 @@ def test_named_methods():
         "bennett": bounds.bennett(0.25, SPREAD.var(ddof=1), **setting),
         "kl": bounds.kl(0.25, **setting),
     }.items():
-        got = certify(SPREAD, epsilon=0.1, confidence=0.9, method=method)
+        got = certify(SPREAD, epsilon=0.1, neighbors="replace", confidence=0.9, method=method)
         assert (got.low, got.high) == pytest.approx(expected, rel=1e-12)
 
 
 def test_one_sided_certificates():
-    got = certify(MISTAKES, epsilon=0.1, side="upper")
+    got = certify(MISTAKES, epsilon=0.1, neighbors="replace", side="upper")
     assert (got.low, got.high) == bounds.binomial(10, n=100, epsilon=0.1, side="upper")
     assert "is at most" in sentence(got)
     assert certify(MISTAKES * 1000, epsilon=0, side="upper", method="hoeffding").low == 0
@@ -77,12 +77,15 @@ def test_one_sided_certificates():
 
 def test_add_remove_doubles_epsilon():
     got = certify(MISTAKES, epsilon=0.1, neighbors="add-remove")
-    assert (got.epsilon, got.high) == (0.1, certify(MISTAKES, epsilon=0.2).high)
+    assert (got.epsilon, got.high) == (
+        0.1,
+        certify(MISTAKES, epsilon=0.2, neighbors="replace").high,
+    )
     assert "adding or removing one row, with epsilon = 0.1 (0.2 for a replacement)" in sentence(got)
 
 
 def test_both_renderings_state_the_assumptions():
-    got = certify(MISTAKES, epsilon=0.1)
+    got = certify(MISTAKES, epsilon=0.1, neighbors="replace")
     for text in (sentence(got), got._repr_html_()):
         for phrase in ["95%", "i.i.d.", "pure differential privacy", "replacing one row", "tuning"]:
             assert phrase in text
@@ -92,7 +95,7 @@ def test_both_renderings_state_the_assumptions():
 def test_printing_rounds_outward():
     rng = np.random.default_rng(0)
     for errors, epsilon in zip(rng.integers(101, size=100), rng.exponential(5, 100), strict=True):
-        got = certify(np.arange(100) < errors, epsilon=epsilon)
+        got = certify(np.arange(100) < errors, epsilon=epsilon, neighbors="replace")
         low, high = map(float, re.search(r"between (\S+) and (\S+)\. ", sentence(got)).groups())
         assert got.low * 0.999 <= low <= got.low
         assert got.high <= high <= got.high * 1.001
@@ -151,4 +154,4 @@ def test_bad_values_are_refused(losses, options, message):
 @pytest.mark.parametrize("losses", [0.1, None, ["0", "1"], pd.Series(["a"]), [1j], iter([0, 1])])
 def test_non_losses_are_refused(losses):
     with pytest.raises(TypeError, match="losses must be"):
-        certify(losses, epsilon=0.1)
+        certify(losses, epsilon=0.1, neighbors="replace")

@@ -182,9 +182,8 @@ def approximate_mean_bound(sample: Sample, terms: Terms) -> Interval:
 def _at_point(terms: Terms, delta: ArrayLike, share: ArrayLike, reserve: Floats) -> Terms:
     # By now epsilon has the common shape of the arguments checked so far.
     delta, share = checks.delta("delta", delta), checks.real("share", share)
-    point = checks.broadcast(
-        **{"the rest": terms.epsilon}, delta=delta, share=share, reserve=reserve
-    )
+    others = {"the rest": terms.epsilon}
+    point = checks.broadcast(**others, delta=delta, share=share, reserve=reserve)
     _, delta, share, _ = point
     valid = (share < 1) & np.where(delta > 0, share > 0, share >= 0)
     checks.require("share", share, valid, "strictly between 0 and 1")

@@ -70,14 +70,18 @@ class _Pair(Guarantee):
 
 @dataclass(frozen=True)
 class Pure(_Pair):
-    """Pure differential privacy, with delta = 0. "add-remove" doubles `epsilon`."""
+    """Pure differential privacy, with delta = 0. "add-remove" doubles `epsilon`.
+
+    So does leaving `neighbors` out, because the guarantee is then true under either relation.
+    """
 
     epsilon: float
-    neighbors: str = "replace"
+    neighbors: str | None = None
 
     def __post_init__(self) -> None:
         self._keep(epsilon=checks.one(checks.non_negative, "epsilon", self.epsilon))
-        checks.choice("neighbors", self.neighbors, _NEIGHBORS)
+        if self.neighbors is not None:
+            _check_stated(self.neighbors)
 
     def _point(self) -> tuple[float, float]:
         return _steps(self.neighbors) * self.epsilon, 0.0
@@ -202,7 +206,7 @@ def stated(
         if isinstance(epsilon, Guarantee):
             raise TypeError(f"epsilon must be a number, got {epsilon!r}. Pass that as privacy.")
         if delta is None or checks.one(checks.delta, "delta", delta) == 0:
-            return Pure(epsilon, "replace" if neighbors is None else neighbors)
+            return Pure(epsilon, neighbors)
         return Approximate(epsilon, delta, neighbors=neighbors)
     for name, value in {"epsilon": epsilon, "delta": delta, "neighbors": neighbors}.items():
         if value is not None:
@@ -213,10 +217,20 @@ def stated(
     return checked(privacy)
 
 
+def how_to_narrow(privacy: Guarantee) -> str:
+    """A sentence for whoever has paid for not saying which relation is meant."""
+    if not (isinstance(privacy, Pure) and privacy.neighbors is None and privacy.epsilon):
+        return ""
+    return (
+        "Since neighbors was not given, epsilon was doubled, as add-remove requires. If yours is"
+        ' for replacing a row, pass neighbors="replace" for a narrower interval.'
+    )
+
+
 def checked(privacy: object) -> Guarantee:
     """`privacy`, if it is a guarantee."""
     if not isinstance(privacy, Guarantee):
-        hint = ". Use DPSGD.from_opacus(privacy_engine)." if hasattr(privacy, "accountant") else ""
+        hint = ". See DPSGD.watch and DPSGD.from_opacus." if hasattr(privacy, "accountant") else ""
         raise TypeError(
             f"privacy must be a guarantee from dpgen.guarantees, got {reprlib.repr(privacy)}{hint}"
         )
@@ -234,15 +248,17 @@ def _check_stated(neighbors: object) -> None:
     checks.choice("neighbors", neighbors, _NEIGHBORS)
 
 
-def _steps(neighbors: str) -> int:
+def _steps(neighbors: str | None) -> int:
     """How many steps of this relation make one replacement."""
-    return 2 if neighbors == "add-remove" else 1
+    return 1 if neighbors == "replace" else 2
 
 
 def _shown(value: float) -> str:
     return printing.down(value, 6)
 
 
-def _words(name: str, neighbors: str, given: str, replaced: str) -> str:
+def _words(name: str, neighbors: str | None, given: str, replaced: str) -> str:
+    if neighbors is None:
+        return f"{name} for replacing one row, or else for adding or removing one, with {given}"
     converted = f" ({replaced} for a replacement)" if neighbors == "add-remove" else ""
     return f"{name} for {_NEIGHBORS[neighbors]}, with {given}{converted}"

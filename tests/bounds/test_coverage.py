@@ -18,7 +18,8 @@ def miss_test(runs, *, method, epsilon, side, flip=False, scale=None):
     # A certificate ignores the order of rows, so runs with one total can share one.
     _, first, which = np.unique((losses > 0).sum(axis=1), return_index=True, return_inverse=True)
     certificates = [
-        dpgen.certify(losses[run], epsilon=epsilon, method=method, side=side) for run in first
+        dpgen.certify(losses[run], epsilon=epsilon, neighbors="replace", method=method, side=side)
+        for run in first
     ]
     low, high = np.array([(c.low, c.high) for c in certificates])[which].T
     misses = int(np.sum((truth < low) | (truth > high)))
@@ -62,7 +63,7 @@ def test_the_memorizer_breaks_any_tighter_bound():
 def test_the_papers_bounds_cover_and_need_their_epsilon(method):
     # They have so much slack that only a large sample and a gross understatement break them.
     runs = memorize(n=100_000, epsilon=0.1, p=0.5, points=10**8, repetitions=10, rng=1)
-    assert dpgen.certify(runs.losses[0], epsilon=0.1, method=method).high < 1
+    assert dpgen.certify(runs.losses[0], epsilon=0.1, neighbors="replace", method=method).high < 1
     assert miss_test(runs, method=method, epsilon=0.1, side="both")[0] == 0
     assert miss_test(runs, method=method, epsilon=0.005, side="both")[1] < 1e-6
 

@@ -14,7 +14,7 @@ HUGE = [2**31, 2**32 + 1, 10**12]
 
 
 def test_the_planner_searches_more_sizes_than_a_word_can_count():
-    assert dpgen.smallest_n(0.02, risk=0.1, epsilon=0.1) == 7259
+    assert dpgen.smallest_n(0.02, risk=0.1, epsilon=0.1, neighbors="replace") == 7259
 
 
 def test_a_plan_may_ask_for_more_rows_than_a_word_can_count():

@@ -137,14 +137,14 @@ def test_it_covers_the_memorizer_exactly_and_needs_its_epsilon():
 def test_certify_and_select_take_it_for_zero_one_losses_alone():
     losses = np.arange(1000) < 100
     for certificate in [
-        certify(losses, epsilon=0.1, method="transferred"),
+        certify(losses, epsilon=0.1, neighbors="replace", method="transferred"),
         certify(losses * 1.0, epsilon=0.05, method="transferred", neighbors="add-remove"),
         gibbs.select([losses], epsilon=0.1, method="transferred").certificate,
     ]:
         assert (certificate.low, certificate.high) == bounds.transferred(100, n=1000, epsilon=0.1)
         assert "transferred binomial" in " ".join(str(certificate).split())
     with pytest.raises(ValueError, match="0 or 1 for method='transferred', got 0.5"):
-        certify([0, 0.5], epsilon=0.1, method="transferred")
+        certify([0, 0.5], epsilon=0.1, neighbors="replace", method="transferred")
     # The faulty candidate is never the one drawn.
     with pytest.raises(ValueError, match="0 or 1 for method='transferred', got 0.5"):
         gibbs.select([[0, 0], [1, 0.5]], epsilon=100, method="transferred")

@@ -52,7 +52,7 @@ def test_the_concentrated_curve_is_the_best_order_and_holds_for_gaussian_noise(r
 @pytest.mark.parametrize(
     ("given", "replacing"),
     [
-        (Pure(0.3, "add-remove"), Pure(0.6)),
+        (Pure(0.3, "add-remove"), Pure(0.6, "replace")),
         (PAIR, Approximate(0.2, (1 + np.exp(0.1)) * 1e-5, neighbors="replace")),
         (Gaussian(0.1, neighbors="add-remove"), Gaussian(0.2, neighbors="replace")),
         (Concentrated(0.01, neighbors="add-remove"), Concentrated(0.04, neighbors="replace")),
@@ -116,11 +116,11 @@ def test_delta_beside_epsilon_is_the_pair():
 
 @pytest.mark.parametrize("method", [None, "kl", "chernoff"])
 def test_no_delta_is_pure_privacy_however_it_is_given(method):
-    expected = certify(MISTAKES, epsilon=0.1, method=method)
+    expected = certify(MISTAKES, epsilon=0.1, neighbors="replace", method=method)
     for given in [
-        {"privacy": Pure(0.1)},
+        {"privacy": Pure(0.1, "replace")},
         {"privacy": Approximate(0.1, 0, neighbors="replace")},
-        {"epsilon": 0.1, "delta": 0},
+        {"epsilon": 0.1, "delta": 0, "neighbors": "replace"},
     ]:
         assert certify(MISTAKES, **given, method=method) == expected
 

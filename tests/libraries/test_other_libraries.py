@@ -61,7 +61,7 @@ def test_opendp_recipe():
     bins = ((x + 0.7) / 0.14).astype(int)
     after = how_to.run("OpenDP", bins=bins[SAMPLE], y=y[SAMPLE])
     certificate = after["certificate"]
-    assert certificate.privacy == Pure(0.1) and after["measurement"].map(1) == 0.05
+    assert certificate.privacy == Pure(0.1, "replace") and after["measurement"].map(1) == 0.05
     assert certificate.low < np.mean(after["majority"][bins] != y) < certificate.high < 0.13
 
 

@@ -13,7 +13,7 @@ LOSSES = np.arange(320) % 16 / 16
 @pytest.mark.parametrize("dtype", [torch.float64, torch.float32, torch.float16, torch.bfloat16])
 def test_losses_that_need_grad(dtype):
     tensor = torch.tensor(LOSSES, dtype=dtype, requires_grad=True) * 1
-    expected = certify(LOSSES, epsilon=0.25)
+    expected = certify(LOSSES, epsilon=0.25, neighbors="replace")
     for losses in (
         tensor,
         tensor[:, None],
@@ -21,7 +21,7 @@ def test_losses_that_need_grad(dtype):
         [0.0, *tensor[1:]],
         [[x] for x in tensor],
     ):
-        assert certify(losses, epsilon=tensor[4]) == expected
+        assert certify(losses, epsilon=tensor[4], neighbors="replace") == expected
     assert gibbs.select(torch.stack([tensor, tensor]), epsilon=0.25).certificate == expected
     assert bounds.kl(tensor[8], n=320, epsilon=0) == bounds.kl(0.5, n=320, epsilon=0)
     assert tensor.requires_grad and tensor.dtype == dtype
