@@ -235,7 +235,7 @@ def test_numbers_that_differ_in_their_last_bits_are_the_same_holdout(path):
     rng = np.random.default_rng(0)
     for number, scale in enumerate([1e-4, 1, 1e9] * 10):
         values = scale * rng.standard_normal((3000, 2))
-        settings = {"train": values[:9], "ledger": path.with_name(str(number))}
+        settings = {"train": -values[:9], "ledger": path.with_name(str(number))}
         thresholdout(holdout=values, **settings)
         # As pandas 2 reads a CSV: a bit or two off, and blind beyond the sixteenth decimal place.
         reread = values * (1 + 2e-16 * rng.integers(-2, 3, values.shape))
@@ -283,3 +283,48 @@ def test_a_ledger_with_other_parameters_says_which(names, path):
     _ledger.Ledger(path, Thresholdout.__name__, dict.fromkeys(names, 1), holdout, b"")
     with pytest.raises(ValueError, match=f"has the parameters .*'{names[-1]}'.* version of dpgen"):
         thresholdout(ledger=path)
+
+
+@pytest.mark.native
+def test_a_full_disk_names_the_ledger_and_leaves_nothing(path):
+    code = """
+import resource, signal
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+try:
+    thresholdout(ledger=ledger)
+except OSError as error:
+    print(error)
+"""
+    assert start(path, code).communicate()[0].startswith(f"cannot create ledger {str(path)!r}")
+    assert list(path.parent.iterdir()) == []
+
+
+def test_a_read_only_folder_names_the_ledger(path, monkeypatch):
+    def refuse(*_, **__):  # Permissions would not stop root.
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(Path, "touch", refuse)
+    with pytest.raises(OSError, match="cannot create ledger .*my holdout.*Permission denied"):
+        thresholdout(ledger=path)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("link", ["", "link(*paths), "], ids=["before linking", "after linking"])
+def test_what_a_kill_leaves_of_a_new_ledger_is_cleared_when_it_is_next_opened(link, path):
+    code = f"""
+import os
+os.link = lambda *paths, link=os.link: ({link}os._exit(9))
+thresholdout(ledger=ledger)
+"""
+    with start(path, code) as process:
+        assert process.wait() == 9
+    assert not any(left.is_dir() for left in path.parent.iterdir())
+    assert not thresholdout(ledger=path).query(honest).spent
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_ledger_needs_no_hard_links(path, monkeypatch):
+    monkeypatch.delattr("os.link", raising=False)
+    answer = thresholdout(ledger=path).query(overfitted)
+    assert thresholdout(ledger=path).history == (answer,) and list(path.parent.iterdir()) == [path]

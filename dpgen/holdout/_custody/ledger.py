@@ -5,7 +5,6 @@ import json
 import os
 import sqlite3
 import struct
-import tempfile
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -22,6 +21,7 @@ Result = TypeVar("Result")
 APPLICATION_ID = 0x44504C47  # "DPLG"
 VERSION = 2
 _SCHEMA = f"""
+PRAGMA journal_mode = MEMORY;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 BEGIN;
@@ -59,15 +59,18 @@ class Ledger(Record):
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"ledger must be a path or None, got {path!r}")
         self._name = f"ledger {os.fspath(path)!r}"
-        self._path = Path(path).expanduser().resolve()
-        if self._path.is_dir() or path == ":memory:":
+        self.path = Path(path).expanduser().resolve()
+        if self.path.is_dir() or path == ":memory:":
             raise ValueError(f"ledger must be the path of a file, got {os.fspath(path)!r}")
-        if not self._path.parent.is_dir():
+        if not self.path.parent.is_dir():
             raise FileNotFoundError(f"the folder of {self._name} does not exist")
 
         def resume() -> tuple[str, ...]:
-            if not self._path.exists():
-                self._create((mechanism, json.dumps(parameters), holdout.digest, key.hex()))
+            setup = mechanism, json.dumps(parameters), holdout.digest, key.hex()
+            try:
+                self._create(setup)
+            except (OSError, sqlite3.Error) as error:
+                raise OSError(f"cannot create {self._name}: {error}") from None
             return self._transaction("DEFERRED", self._read_whole)
 
         super().__init__(b"")
@@ -106,7 +109,7 @@ class Ledger(Record):
 
     def _in_turn(self, work: Callable[[], Result]) -> Result:
         """Call `work` while no other process uses the ledger."""
-        lock = _LockFile(Path(f"{self._path}-lock"))
+        lock = _LockFile(Path(f"{self.path}-lock"))
 
         def locked() -> Result:
             self._wait_until(lock.acquire)
@@ -116,7 +119,7 @@ class Ledger(Record):
 
     def _transaction(self, mode: str, work: Callable[[sqlite3.Connection], Result]) -> Result:
         try:
-            database = _connect(self._path)
+            database = _connect(self.path)
         except sqlite3.Error as error:
             raise OSError(f"cannot use {self._name}: {error}") from None
 
@@ -141,20 +144,26 @@ class Ledger(Record):
 
     def _create(self, setup: tuple[str, ...]) -> None:
         """Build the file under another name, so that a ledger is either whole or absent."""
-        with tempfile.TemporaryDirectory(dir=self._path.parent) as folder:
-            draft = Path(folder, "ledger")
-            draft.touch(mode=0o600)
+        draft = Path(f"{self.path}-draft")
+        with suppress(OSError):
+            draft.unlink()  # A process that was killed here may have left one.
+        if self.path.exists():
+            return
+        try:
+            draft.touch(mode=0o600, exist_ok=False)
             with closing(sqlite3.connect(draft)) as database:
                 database.executescript(_SCHEMA)
                 row = (*setup, _first_checksum(setup))
                 database.execute("INSERT INTO setup VALUES (?, ?, ?, ?, ?)", row)
                 database.commit()
-            with suppress(FileExistsError):  # Another process won the race: use its ledger.
-                try:
-                    os.link(draft, self._path)
-                except (OSError, AttributeError):  # Not every file system has hard links.
-                    self._path.touch(mode=0o600, exist_ok=False)
-                    self._path.write_bytes(draft.read_bytes())
+            try:
+                os.link(draft, self.path)  # Unlike a renaming, this spares a rival's ledger.
+            except (OSError, AttributeError):  # Not every file system has hard links.
+                if not self.path.exists():
+                    draft.rename(self.path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
 
     def _write(
         self, database: sqlite3.Connection, verb: str, number: int, entry: Entry, previous: str
