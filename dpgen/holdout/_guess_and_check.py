@@ -50,7 +50,7 @@ class GuessAndCheck(BudgetedMechanism[_Transcript]):
     Examples
     --------
     >>> import numpy as np
-    >>> train, holdout = np.random.default_rng(0).random((2, 100_000))
+    >>> train, holdout = np.random.default_rng(1).random((2, 100_000))
     >>> mechanism = GuessAndCheck(train, holdout, tolerance=0.02)
     >>> answer = mechanism.query(lambda x: x < 0.3, guess=0.31)
     >>> print(f"{answer.value:.2f} in [{answer.low:.2f}, {answer.high:.2f}]")

@@ -1,19 +1,18 @@
 """The order in which every mechanism charges and answers, and the budget that two of them share."""
 
 import threading
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NoReturn, TypeVar
 
-import numpy as np
-
-from dpgen._support.tables import is_other_frame
-from dpgen.holdout._custody.data import DataSet, require_comparable
+from dpgen.holdout._custody.accounts import Account
+from dpgen.holdout._custody.comparison import require_comparable
+from dpgen.holdout._custody.data import DataSet
 from dpgen.holdout._custody.evaluation import Query, holdout_mean, mistakes, training_mean
 from dpgen.holdout._custody.fingerprint import Fingerprint
 from dpgen.holdout._custody.record import Entry, Record
+from dpgen.holdout._custody.rows import Rows, rows_of
 from dpgen.holdout._custody.unseen import with_cleanup
 from dpgen.holdout.answers import Answer, BudgetExhausted, History
 
@@ -24,12 +23,13 @@ class Mechanism(ABC, Generic[State]):
     """A holdout and its record. The state is a function of the record's entries alone."""
 
     # Slots make `mechanism.sigma = 0.1` an error, where it would otherwise silently do nothing.
-    __slots__ = ("_during", "_holdout", "_lock", "_parameters", "_record", "_settled")
+    __slots__ = ("_account", "_during", "_holdout", "_lock", "_parameters", "_settled")
     _KIND: str
 
     def __init__(
         self,
         holdout: DataSet,
+        rows: Rows,
         parameters: Mapping[str, float],
         ledger: Any,
         start: State,
@@ -38,11 +38,17 @@ class Mechanism(ABC, Generic[State]):
         self._holdout, self._parameters, self._lock = holdout, parameters, threading.RLock()
         self._settled = 0, start
         self._during: State | None = None  # The state that a query under way began in.
-        self._record = Record(key)
+        record, settings = Record(key), [f"{name}={value}" for name, value in parameters.items()]
         if ledger is not None:
             from dpgen.holdout._custody.ledger import Ledger  # Some builds of Python lack sqlite3.
 
-            self._record = Ledger(ledger, self._KIND, parameters, Fingerprint(holdout), key)
+            record = Ledger(ledger, self._KIND, parameters, Fingerprint(holdout), key)
+            settings.append(f"ledger={str(record.path)!r}")
+        self._account = Account(rows, f"{self._KIND}(..., {', '.join(settings)})", record)
+
+    @property
+    def _record(self) -> Record:
+        return self._account.record
 
     @abstractmethod
     def _after(self, state: State, entry: Entry) -> State:
@@ -78,6 +84,7 @@ class Mechanism(ABC, Generic[State]):
         def consult() -> Entry:
             self._during = state
             prepare(state)
+            self._account.open()
             return self._record.take_turn(pay_now, lambda: answer(state))
 
         def pay_now() -> Entry:
@@ -133,10 +140,15 @@ class BudgetedMechanism(Mechanism[Counts]):
         given = [data if isinstance(data, tuple) else (data,) for data in (train, holdout)]
         if list(map(id, given[0])) == list(map(id, given[1])):
             raise ValueError("holdout must be independent of train, got the same object for both")
-        if len(self._train.parts) == len(sealed.parts):
-            self._train, sealed = _like(self._train, sealed), _like(sealed, self._train)
         require_comparable(self._train, sealed)
-        super().__init__(sealed, parameters, ledger, start, key)
+        rows = rows_of(sealed)
+        if rows.overlap(rows_of(self._train), nats=20):
+            raise ValueError(
+                "holdout must be independent of train, got more of the same rows in both than "
+                "chance would give. Split the rows once, as with train_test_split(X, y), before "
+                "you repeat any or remove repeats."
+            )
+        super().__init__(sealed, rows, parameters, ledger, start, key)
 
     @property
     def queries(self) -> int:
@@ -192,23 +204,18 @@ class BudgetedMechanism(Mechanism[Counts]):
         if not callable(query):
             raise TypeError(f"the query must be a function, got {type(query).__name__}")
         training: float
-        holdout = self._holdout
 
         def try_out(tally: Counts) -> None:
-            nonlocal training, holdout
+            nonlocal training
             self._refuse_if(self._refusal(tally))
-            try:
-                training = training_mean(trial or query, self._train)
-            except (TypeError, AttributeError) as error:
-                training = _mean_on_arrays(trial or query, self._train, error)
-                holdout = holdout.frames_to_arrays(range(len(holdout.parts)))
+            training = training_mean(trial or query, self._train)
 
         def pay(tally: Counts) -> Entry:
             self._refuse_if(self._refusal(tally))
             return Entry("interrupted")
 
         def answer(tally: Counts) -> Entry:
-            mean = holdout_mean(query, holdout)
+            mean = holdout_mean(query, self._holdout)
             if mean is None:
                 return Entry("failed")
             return self._answer(tally, mean, training if guess is None else guess)
@@ -236,26 +243,6 @@ class BudgetedMechanism(Mechanism[Counts]):
             f"<{self._KIND} on {self._holdout.rows:,} rows: {tally.queries} asked, "
             f"{tally.spent} spent, {left}\n {settings}>"
         )
-
-
-def _like(data: DataSet, other: DataSet) -> DataSet:
-    """A Polars or Arrow frame that stands opposite an array becomes one too."""
-    opposite = [j for j, part in enumerate(other.parts) if isinstance(part, np.ndarray)]
-    frames = [j for j in opposite if is_other_frame(data.parts[j])]
-    return data.frames_to_arrays(frames) if frames else data
-
-
-def _mean_on_arrays(query: Query, train: DataSet, error: Exception) -> float:
-    """Programs may rely on a Polars or Arrow frame being an array, as in ``d.sum(axis=1)``."""
-    if any(map(is_other_frame, train.parts)):
-        try:
-            mean = training_mean(query, train.frames_to_arrays(range(len(train.parts))))
-        except Exception:
-            raise error from None
-        message = f"the query failed on a frame ({error}), so it was given an array instead"
-        warnings.warn(message, stacklevel=8)
-        return mean
-    raise error
 
 
 def _released(entry: Entry) -> Answer:

@@ -6,16 +6,18 @@ import json
 import math
 import os
 import reprlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dpgen._support import checks, tables
 from dpgen.bounds import Interval
-from dpgen.holdout._custody.data import DataSet, warn_of_stray_text
+from dpgen.holdout._custody.comparison import require_no_stray_text
+from dpgen.holdout._custody.data import DataSet
 from dpgen.holdout._custody.evaluation import WrongLabels, WrongValues, as_table
 from dpgen.holdout._custody.record import Entry
+from dpgen.holdout._custody.rows import rows_of
 from dpgen.holdout._custody.unseen import unseen
 from dpgen.holdout._mechanism import Mechanism
 from dpgen.holdout._metrics import Question, Reading, scorer, standard_error
@@ -59,6 +61,9 @@ class SealedHoldout(Mechanism[_State]):
         The probability that all the intervals ever reported hold together.
     ledger : path, optional
         A file that keeps the cost across restarts and shares it between processes.
+    text : list, optional
+        The columns that look like numbers and were text in training too, such as postcodes. Any
+        other such column is refused, since one stray "?" can turn a column of numbers into text.
 
     Examples
     --------
@@ -84,6 +89,8 @@ class SealedHoldout(Mechanism[_State]):
         holdout: tuple[Any, Any],
         confidence: float = 0.95,
         ledger: str | os.PathLike[str] | None = None,
+        *,
+        text: Collection[Any] = (),
     ) -> None:
         if not isinstance(holdout, tuple) or len(holdout) != 2:
             length = f" of {len(holdout)}" if isinstance(holdout, tuple) else ""
@@ -97,9 +104,11 @@ class SealedHoldout(Mechanism[_State]):
                 raise ValueError(
                     f"y must hold labels of one kind, got {' and '.join(sorted(found))}"
                 )
-        warn_of_stray_text(data)
+        if not isinstance(text, list | tuple | Set):
+            raise TypeError(f"text must be a list of columns, got {reprlib.repr(text)}")
+        require_no_stray_text(data, text)
         parameters = {"confidence": checks.one(checks.confidence, "confidence", confidence)}
-        super().__init__(data, parameters, ledger, _State())
+        super().__init__(data, rows_of(data), parameters, ledger, _State())
 
     def best(self, models: Iterable[Any], scoring: Any = "accuracy", *, name: str = "") -> int:
         """The position of the model with the highest score, or of the first if several tie.

@@ -2,7 +2,6 @@
 
 import datetime
 import sys
-import warnings
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,7 +10,6 @@ import pytest
 from holdouts import HOLDOUT, TRAIN, guess_and_check, honest, thresholdout
 from scipy import sparse
 
-from dpgen import SealedHoldout
 from dpgen.holdout._custody.data import DataSet
 
 pytestmark = pytest.mark.native
@@ -126,17 +124,6 @@ def test_a_missing_value_or_another_storage_is_no_other_kind(ours, theirs):
     assert thresholdout(pd.DataFrame({"k": ours}), pd.DataFrame({"k": theirs})).remaining == 4
 
 
-@both
-def test_the_training_rows_cannot_be_the_holdout(make):
-    X, y = pd.DataFrame({"x": np.where(TRAIN > 0.9, np.nan, TRAIN)}), TRAIN > 0.5
-    with pytest.raises(ValueError, match="same object"):
-        make((X, y), (X, y))
-    with pytest.raises(ValueError, match="same rows"):
-        make((X, y), (X.copy(), y.copy()))
-    # Equal labels, or samples that are all but constant, can be a coincidence.
-    assert make((X, y), (X + 1e-3, y)).remaining and make(np.zeros(5000), np.zeros(5000)).remaining
-
-
 class Threshold:
     def predict(self, X):
         return X["a"] > 0.5
@@ -164,16 +151,17 @@ def test_a_polars_frame_stays_a_frame_and_keeps_its_names(make):
     assert mechanism.error(Threshold())[::3] == (0, False)
 
 
-def test_programs_that_take_a_polars_frame_for_an_array_still_run():
+def test_a_polars_frame_is_never_taken_for_an_array():
     pl = pytest.importorskip("polars")
     train, holdout = (pl.DataFrame({"a": x, "b": 0 * x}) for x in [TRAIN, HOLDOUT])
-    expected, mechanism = thresholdout().query(honest), thresholdout(train, holdout)
-    with pytest.raises(AttributeError, match="DataFrame.* no attribute 'typo'"):
-        mechanism.query(lambda d: d.typo)
-    with pytest.warns(UserWarning, match="given an array instead") as caught:
-        assert mechanism.query(lambda d: honest(d.sum(axis=1))) == expected
-    assert caught[0].filename == __file__
-    assert thresholdout(train.to_numpy(), holdout).query(lambda d: honest(d[:, 0])) == expected
+    mechanism = thresholdout(train, holdout)
+    with pytest.raises(TypeError, match="axis"):
+        mechanism.query(lambda d: honest(d.sum(axis=1)))
+    assert mechanism.query(lambda d: honest(d.to_numpy().sum(axis=1))) == thresholdout().query(
+        honest
+    )
+    with pytest.raises(ValueError, match="laid out like train, which is an array"):
+        thresholdout(train.to_numpy(), holdout)
 
 
 def test_cells_that_equal_only_themselves_are_not_copied():
@@ -185,26 +173,3 @@ def test_cells_that_equal_only_themselves_are_not_copied():
 
 def test_a_list_that_mixes_numbers_and_text_keeps_its_numbers():
     assert DataSet("holdout", [["a", 1], ["b", 2]]).lend().tolist() == [["a", 1], ["b", 2]]
-
-
-@pytest.mark.parametrize(
-    "ours, theirs",
-    [
-        (pd.Categorical(["b", "c"]), pd.Categorical(["?", "b"])),
-        (pd.Categorical(["b", "c"]), pd.Categorical(["b", "c"], ["c", "b"])),
-        (np.array([DAY, DAY], "M8[ns]"), np.array([DAY, DAY], "M8[us]")),
-    ],
-)
-def test_a_column_that_is_coded_differently_is_warned_of(ours, theirs):
-    with pytest.warns(UserWarning, match="column 'k' has other categories, or") as caught:
-        thresholdout(pd.DataFrame({"k": ours}), pd.DataFrame({"k": theirs}))
-    assert caught[0].filename.endswith("holdouts.py")
-
-
-def test_a_sealed_holdout_warns_of_a_stray_entry_among_numbers():
-    codes, y = [str(k % 3) for k in range(100)], np.zeros(100)
-    with pytest.warns(UserWarning, match=r"column 'k' of holdout\[0\] holds text") as caught:
-        SealedHoldout((pd.DataFrame({"k": [*codes[1:], "?"]}), y))
-    assert caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        SealedHoldout((pd.DataFrame({"zip": [*codes[1:], None], "word": ["a"] * 100}), y))

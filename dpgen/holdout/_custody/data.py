@@ -3,8 +3,7 @@
 import copy
 import pickle
 import sys
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +12,6 @@ from scipy import sparse
 
 from dpgen._support import checks
 from dpgen._support.tables import (
-    MISSING_TYPES,
     OTHER,
     column_names,
     columns,
@@ -50,16 +48,6 @@ class DataSet:
         """The first part alone: the X of (X, y)."""
         return _lend(self.parts[0], self._nested[0])
 
-    def frames_to_arrays(self, positions: Iterable[int]) -> "DataSet":
-        """The same data with these parts as arrays, if they are Polars' or Arrow's frames."""
-        parts = list(self.parts)
-        for position in positions:
-            if is_other_frame(parts[position]):
-                parts[position] = np.asarray(parts[position])
-        twin = DataSet("data", tuple(parts) if self.is_tuple else parts[0])
-        twin.mixed = self.mixed
-        return twin
-
     def layout(self) -> str:
         """What a query may rely on. A trial on other data means little unless this agrees."""
         parts = ", ".join(map(_layout, self.parts))
@@ -71,80 +59,6 @@ class DataSet:
             whole = f"holdout[{position}]" if self.is_tuple else "holdout"
             for name, column in columns(part):
                 yield (whole if name is None else f"column {name!r} of {whole}"), column
-
-
-def require_comparable(train: DataSet, holdout: DataSet) -> None:
-    """Refuse a holdout on which a query would mean something else, or that is `train` again."""
-    if holdout.layout() != train.layout():
-        raise ValueError(
-            f"holdout must be laid out like train, which is {train.layout()}, "
-            f"got {holdout.layout()}"
-        )
-    same, changes = train.rows == holdout.rows, 0
-    for (_, ours), (name, theirs) in zip(train.columns(), holdout.columns(), strict=False):
-        expected, found = kinds(ours), kinds(theirs)
-        if expected and not found <= expected:
-            raise ValueError(
-                f"{name} must hold {' and '.join(sorted(expected))}, as in train, got "
-                f"{' and '.join(sorted(found))}. One stray entry, such as '?', can turn a whole "
-                "column to text. Read both sets with the same types."
-            )
-        if same and OTHER not in found:
-            same = ours.shape == theirs.shape and _differences(ours, theirs) == 0
-            changes = max(changes, _differences(ours[1:], ours[:-1]))
-    # Independent samples can agree by chance only if they are tiny, or all but constant.
-    if same and changes >= 30:
-        raise ValueError("holdout must be independent of train, got the same rows in both")
-    for ours, theirs in zip(train.parts, holdout.parts, strict=True):
-        for name in _coded_differently(ours, theirs) if is_pandas(ours) else []:
-            warnings.warn(
-                f"column {name!r} has other categories, or another unit of time, in holdout than "
-                "in train. A query that reads its codes or its integers would mean something else "
-                "there. Give both the same dtype.",
-                stacklevel=4,
-            )
-
-
-def _coded_differently(train: Any, holdout: Any) -> Iterator[Any]:
-    def coding(dtype: Any) -> Any:
-        if _is_categorical(dtype):
-            return dtype.categories.tolist()
-        return dtype if dtype.kind in "mM" else None
-
-    frames = [part if part.ndim == 2 else part.to_frame() for part in (train, holdout)]
-    for name, *dtypes in zip(frames[0], *(frame.dtypes for frame in frames), strict=True):
-        if type(dtypes[0]) is type(dtypes[1]) and coding(dtypes[0]) != coding(dtypes[1]):
-            yield name
-
-
-def warn_of_stray_text(holdout: DataSet) -> None:
-    """With no training set to compare, suspect a column of numbers that holds a little text."""
-
-    def is_number(cell: Any) -> bool:
-        try:
-            return float(cell) is not None
-        except (TypeError, ValueError):
-            return False
-
-    for name, column in holdout.columns():
-        # The first rows spare us from parsing all of a column that is plainly words.
-        if column.dtype.kind in "OUT" and sum(map(is_number, column[:20])) >= 10:
-            cells = [cell for cell in column.tolist() if type(cell).__name__ not in MISSING_TYPES]
-            if "text" in kinds(column) and 0.8 < np.mean(list(map(is_number, cells))) < 1:
-                warnings.warn(
-                    f"{name} holds text, though most of it reads as numbers. One stray entry, such "
-                    "as '?', can turn a whole column to text. If your models were trained on "
-                    "numbers there, read the holdout with the same types.",
-                    stacklevel=3,
-                )
-
-
-def _differences(first: np.ndarray, second: np.ndarray) -> int:
-    """How many cells differ, where two that are missing do not."""
-    try:
-        return int(np.count_nonzero((first != second) & ((first == first) | (second == second))))
-    except (TypeError, ValueError):  # Some cells, such as pandas' NA, cannot be compared.
-        return len(first)
 
 
 def _table(name: str, part: Any) -> Any:

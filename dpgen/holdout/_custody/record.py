@@ -1,6 +1,7 @@
 """What a mechanism remembers: one entry for each query or request that reached the holdout."""
 
 import os
+import threading
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -22,6 +23,7 @@ class Record:
         self.key = key
         self.entries: list[Entry] = []
         self._process = os.getpid()
+        self._turn = threading.RLock()  # Mechanisms on the same rows share one record.
 
     @property
     def settled(self) -> int:
@@ -39,6 +41,8 @@ class Record:
 
     def take_turn(self, pay: Callable[[], Entry], answer: Callable[[], Entry]) -> Entry:
         """Add the entry from `pay`, which stands unless `answer` returns one to replace it."""
-        self.entries.append(pay())
-        self.entries[-1] = answer()
-        return self.entries[-1]
+        with self._turn:
+            position = len(self.entries)
+            self.entries.append(pay())
+            self.entries[position] = answer()
+            return self.entries[position]
