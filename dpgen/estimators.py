@@ -115,7 +115,7 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
             Any two labels. Scikit-learn's metrics, and so `score`, refuse fractions such as 0.5.
         """
         epsilon = checks.one(checks.non_negative, "epsilon", self.epsilon)
-        tables.require_unmasked("X", X)
+        checks.require_unmasked("X", X)
         if y is not None:
             tables.require_labels("y", y)
         rows, labels = check_X_y(X, y, estimator=self)
@@ -142,7 +142,7 @@ class CatoniStumpClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The stump's label for each row of `X`. This spends no privacy."""
         check_is_fitted(self)
-        tables.require_unmasked("X", X)
+        checks.require_unmasked("X", X)
         rows = validate_data(self, X, reset=False)
         stump = _stumps.Stump(self.feature_, self.threshold_, self.sign_)
         return self.classes_[stump.is_positive(rows).astype(np.intp)]

@@ -4,9 +4,9 @@ import dataclasses
 import math
 from collections.abc import Callable
 
-from dpgen import guarantees
 from dpgen._support import checks, printing
 from dpgen.bounds import _methods
+from dpgen.guarantees import Approximate, Guarantee, Pure
 from dpgen.guarantees._kinds import how_to_narrow, stated
 
 __all__ = ["Unreachable", "largest_epsilon", "smallest_n"]
@@ -25,7 +25,7 @@ def smallest_n(
     epsilon: float | None = None,
     delta: float | None = None,
     neighbors: str | None = None,
-    privacy: guarantees.Guarantee | None = None,
+    privacy: Guarantee | None = None,
     confidence: float = 0.95,
     side: str = "both",
     method: str | None = None,
@@ -71,15 +71,10 @@ def smallest_n(
             break
         fewest = enough + 1
     else:
-        if isinstance(privacy, guarantees.Pure):
-            why = f"at epsilon={privacy.epsilon:g}: even {_SIZES[-1]:.0e} rows leave"
-            remedy = "Lower epsilon"
-        else:
-            why = f"under {privacy}: powers of ten up to {_SIZES[-1]:.0e} rows leave at best"
-            remedy = "Train more privately"
         raise Unreachable(
-            f"no n reaches margin={margin} {why} a margin of {printing.up(best - risk)}."
-            f" {remedy} or accept a wider margin. {how_to_narrow(privacy)}".rstrip()
+            f"no n reaches margin={margin} under {privacy}: powers of ten up to {_SIZES[-1]:.0e}"
+            f" rows leave at best a margin of {printing.up(best - risk)}. Train more privately or"
+            f" accept a wider margin. {how_to_narrow(privacy)}".rstrip()
         )
     # The bisect module counts in machine words, which in a browser end at 2**31.
     while fewest < enough:
@@ -96,7 +91,7 @@ def largest_epsilon(
     n: int,
     delta: float | None = None,
     neighbors: str | None = None,
-    privacy: guarantees.Guarantee | None = None,
+    privacy: Guarantee | None = None,
     confidence: float = 0.95,
     side: str = "both",
     method: str | None = None,
@@ -120,7 +115,7 @@ def largest_epsilon(
     """
     rows = checks.one(checks.count, "n", n)
     like = stated(0 if privacy is None else None, delta, neighbors, privacy)
-    if not isinstance(like, guarantees.Pure | guarantees.Approximate):
+    if not isinstance(like, Pure | Approximate):
         raise ValueError(
             f"privacy must be Pure or Approximate, to have one epsilon to solve for, got {like}"
         )
@@ -145,13 +140,8 @@ def largest_epsilon(
 
 
 def _goal(
-    margin: float,
-    risk: float,
-    confidence: float,
-    side: str,
-    method: str | None,
-    privacy: guarantees.Guarantee,
-) -> tuple[_methods.Method, Callable[[float, guarantees.Guarantee], float], float]:
+    margin: float, risk: float, confidence: float, side: str, method: str | None, privacy: Guarantee
+) -> tuple[_methods.Method, Callable[[float, Guarantee], float], float]:
     """The method, its upper end as a function of n and the guarantee, and the most it may be."""
     margin = checks.one(checks.positive, "margin", checks.one(checks.unit, "margin", margin))
     risk = checks.one(checks.unit, "risk", risk)
@@ -159,7 +149,7 @@ def _goal(
     pure = privacy.pure_epsilon is not None
     bound = _methods.choose(method, zero_one=False, pure=pure, planning=True)
 
-    def high(n: float, guarantee: guarantees.Guarantee) -> float:
+    def high(n: float, guarantee: Guarantee) -> float:
         terms = bound.terms(guarantee, n, confidence, side)
         return bound.interval(bound.planned(risk, n), terms).high
 

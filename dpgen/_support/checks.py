@@ -40,10 +40,15 @@ def is_masked(value: Any) -> bool:
     return any(map(np.ma.is_masked, value if is_stack else [value]))
 
 
-def real(name: str, value: ArrayLike) -> Floats:
-    """`value` as an array of floats, none of them NaN or missing."""
+def require_unmasked(name: str, value: Any) -> None:
+    """Converting to an array would drop the mask, and use whatever lies under it."""
     if is_masked(value):
         raise ValueError(f"{name} must not have missing values, got a masked entry")
+
+
+def real(name: str, value: ArrayLike) -> Floats:
+    """`value` as an array of floats, none of them NaN or missing."""
+    require_unmasked(name, value)
     try:
         array = as_array(value)
         if array.dtype.kind not in "biufO" or value is None:

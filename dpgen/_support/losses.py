@@ -20,12 +20,7 @@ def read_losses(losses: ArrayLike) -> NDArray[Any]:
 
 def read_table(losses: ArrayLike, n: int | None) -> NDArray[Any]:
     """Like `read_losses`, for several candidates' losses on the same `n` rows, all of one kind."""
-    try:
-        table = checks.as_array(losses)
-    except ValueError:
-        raise ValueError(
-            "losses must score all candidates on the same rows, got ragged lists"
-        ) from None
+    table = _array(losses, "score all candidates on the same rows")
     if table.ndim != 2 or table.size == 0:
         raise ValueError(
             f"losses must have shape (candidates, rows), neither 0, got shape {table.shape}"
@@ -97,13 +92,15 @@ def _first(mask: NDArray[np.bool_]) -> str:
     return str(position if mask.ndim > 1 else position[0])
 
 
-def _vector(losses: ArrayLike) -> NDArray[Any]:
+def _array(losses: ArrayLike, rule: str) -> NDArray[Any]:
     try:
-        array = checks.as_array(losses)
+        return checks.as_array(losses)
     except ValueError:
-        raise ValueError(
-            f"losses must hold one number per row, got {reprlib.repr(losses)}"
-        ) from None
+        raise ValueError(f"losses must {rule}, got {reprlib.repr(losses)}") from None
+
+
+def _vector(losses: ArrayLike) -> NDArray[Any]:
+    array = _array(losses, "hold one number per row")
     if array.ndim == 0:
         raise TypeError(
             f"losses must be a list, array or Series, one loss per row, got {reprlib.repr(losses)}."

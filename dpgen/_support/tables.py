@@ -93,15 +93,9 @@ def kinds(column: np.ndarray) -> set[str]:
     return found
 
 
-def require_unmasked(name: str, value: Any) -> None:
-    """Converting to an array would drop the mask, and use whatever lies under it."""
-    if checks.is_masked(value):
-        raise ValueError(f"{name} must not have missing values, got a masked entry")
-
-
 def require_labels(name: str, labels: Any) -> None:
     """Refuse a missing label. In a list of strings, NumPy would turn NaN into the label "nan"."""
-    require_unmasked(name, labels)
+    checks.require_unmasked(name, labels)
     cells = np.array(labels, dtype=object) if isinstance(labels, list | tuple) else as_array(labels)
     has_marker = cells.dtype == object and any(
         kind.__name__ in MISSING_TYPES for kind in set(map(type, cells.flat))

@@ -1,7 +1,5 @@
 """What every bound shares: one signature, ``bound(sample, terms)``, and its outward rounding."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

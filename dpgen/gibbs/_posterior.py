@@ -41,7 +41,9 @@ def posterior(risks: ArrayLike, *, gamma: float, prior: ArrayLike | None = None)
     """
     risks = _per_candidate("risks", checks.unit("risks", risks))
     gamma = checks.one(checks.non_negative, "gamma", gamma)
-    prior = np.ones_like(risks) if prior is None else _base_measure(prior, len(risks))
+    prior = np.ones_like(risks) if prior is None else checks.non_negative_finite("prior", prior)
+    if not _per_candidate("prior", prior, len(risks)).any():
+        raise ValueError("prior must give some candidate a positive weight, got only zeros")
 
     allowed = prior > 0
     log_weights = np.full_like(risks, -np.inf)
@@ -194,11 +196,3 @@ def _per_candidate(name: str, values: Floats, candidates: int | None = None) -> 
         wanted = "one number for each candidate" + (f" ({candidates})" if candidates else "")
         raise ValueError(f"{name} must hold {wanted}, got shape {values.shape}")
     return values
-
-
-def _base_measure(prior: ArrayLike, candidates: int) -> Floats:
-    weights = _per_candidate("prior", checks.non_negative("prior", prior), candidates)
-    checks.require("prior", weights, np.isfinite(weights), "finite")
-    if not weights.any():
-        raise ValueError("prior must give some candidate a positive weight, got only zeros")
-    return weights

@@ -1,9 +1,7 @@
 """The guarantee of DP-SGD, from its schedule."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -78,9 +76,9 @@ class DPSGD(Guarantee):
         total = steps.clip(max=1e300).sum()
         checks.require("steps", total, total <= _curves.MOST_STEPS, "at most 1e7 in all")
         for name, values in zip(given, (noise, rate, steps.astype(int)), strict=True):
-            self._keep(**{name: values.item() if values.size == 1 else tuple(values.tolist())})
+            vars(self)[name] = values.item() if values.size == 1 else tuple(values.tolist())
         if self.rows is not None:
-            self._keep(rows=int(checks.one(checks.count, "rows", self.rows)))
+            vars(self)["rows"] = int(checks.one(checks.count, "rows", self.rows))
 
     @staticmethod
     def watch(
@@ -108,7 +106,7 @@ class DPSGD(Guarantee):
         module: Any = None,
         optimizer: Any = None,
         data_loader: Any = None,
-    ) -> DPSGD:
+    ) -> Self:
         """The guarantee of a run that has ended. Pass all four objects that `watch` was given.
 
         Raises

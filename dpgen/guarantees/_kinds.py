@@ -15,6 +15,7 @@ from dpgen._support.checks import Floats
 from dpgen.guarantees import _curves
 
 _NEIGHBORS = {"replace": "replacing one row", "add-remove": "adding or removing one row"}
+_EITHER = "replacing one row, or else for adding or removing one"
 # Steps of 2%, from below the sampling error of 1e15 rows to where every bound is 1.
 _EPSILONS = np.append(0, np.geomspace(1e-8, 50, 1128))
 
@@ -44,27 +45,67 @@ class Guarantee(ABC):
     @abstractmethod
     def _delta_at(self, epsilon: Floats) -> Floats: ...
 
-    def _keep(self, **checked: object) -> None:
-        vars(self).update(checked)
 
+class _Figures(Guarantee):
+    """A guarantee that is a figure or two, stated for one relation between neighbours."""
 
-class _Pair(Guarantee):
-    """A guarantee that is one point. We use nothing of it below its epsilon."""
+    _NAME: ClassVar[str]
+    neighbors: str | None
+
+    def __post_init__(self) -> None:
+        for name, value in self._given().items():
+            check = checks.delta if name == "delta" else checks.non_negative
+            vars(self)[name] = checks.one(check, name, value)
+        if self.neighbors is not None:
+            checks.choice("neighbors", self.neighbors, _NEIGHBORS)
+        elif not isinstance(self, Pure):
+            raise ValueError(
+                "neighbors must be 'replace' or 'add-remove' when there is a delta, got None. The"
+                " bounds need privacy for replacing a row. Opacus and most other libraries report"
+                " it for adding or removing one, which is about half the epsilon, and taking that"
+                " for 'replace' would give a false certificate."
+            )
+
+    def _given(self) -> dict[str, float]:
+        return {name: value for name, value in vars(self).items() if name != "neighbors"}
 
     @abstractmethod
-    def _point(self) -> tuple[float, float]: ...
+    def _replacing(self) -> tuple[float, ...]:
+        """The figures for replacing a row."""
+
+    @property
+    def _steps(self) -> int:
+        """How many steps of this relation make one replacement, at most."""
+        return 1 if self.neighbors == "replace" else 2
 
     @property
     def pure_epsilon(self) -> float | None:
-        epsilon, delta = self._point()
+        return None if any(self._replacing()) else 0.0
+
+    def __str__(self) -> str:
+        given = [f"{name} = {printing.down(value, 6)}" for name, value in self._given().items()]
+        replaced = [printing.down(value, 6) for value in self._replacing()[: len(given)]]
+        relation = _NEIGHBORS[self.neighbors] if self.neighbors else _EITHER
+        text = f"{self._NAME} for {relation}, with {' and '.join(given)}"
+        if self.neighbors == "add-remove":
+            text += f" ({' and '.join(replaced)} for a replacement)"
+        return text
+
+
+class _Pair(_Figures):
+    """A guarantee that is one point. We use nothing of it below its epsilon."""
+
+    @property
+    def pure_epsilon(self) -> float | None:
+        epsilon, delta = self._replacing()
         return None if delta else epsilon
 
     def points(self) -> tuple[Floats, Floats]:
-        epsilon, delta = self._point()
+        epsilon, delta = self._replacing()
         return np.array([epsilon]), np.array([delta])
 
     def _delta_at(self, epsilon: Floats) -> Floats:
-        least, delta = self._point()
+        least, delta = self._replacing()
         return np.where(epsilon >= least, delta, 1.0)
 
 
@@ -77,19 +118,10 @@ class Pure(_Pair):
 
     epsilon: float
     neighbors: str | None = None
+    _NAME = "pure differential privacy (delta = 0)"
 
-    def __post_init__(self) -> None:
-        self._keep(epsilon=checks.one(checks.non_negative, "epsilon", self.epsilon))
-        if self.neighbors is not None:
-            _check_stated(self.neighbors)
-
-    def _point(self) -> tuple[float, float]:
-        return _steps(self.neighbors) * self.epsilon, 0.0
-
-    def __str__(self) -> str:
-        given, replaced = _shown(self.epsilon), _shown(self._point()[0])
-        name = "pure differential privacy (delta = 0)"
-        return _words(name, self.neighbors, f"epsilon = {given}", replaced)
+    def _replacing(self) -> tuple[float, float]:
+        return self._steps * self.epsilon, 0.0
 
 
 @dataclass(frozen=True)
@@ -108,26 +140,17 @@ class Approximate(_Pair):
     delta: float
     _: KW_ONLY
     neighbors: str
+    _NAME = "differential privacy"
 
-    def __post_init__(self) -> None:
-        delta = checks.one(checks.delta, "delta", self.delta)
-        self._keep(epsilon=checks.one(checks.non_negative, "epsilon", self.epsilon), delta=delta)
-        _check_stated(self.neighbors)
-
-    def _point(self) -> tuple[float, float]:
+    def _replacing(self) -> tuple[float, float]:
         if self.neighbors == "replace" or not self.delta:
-            return _steps(self.neighbors) * self.epsilon, self.delta
+            return self._steps * self.epsilon, self.delta
         log_delta = np.log(self.delta) + np.logaddexp(0, self.epsilon)
         return 2 * self.epsilon, float(_curves.from_log(log_delta))
 
-    def __str__(self) -> str:
-        given = f"epsilon = {_shown(self.epsilon)} and delta = {_shown(self.delta)}"
-        replaced = " and ".join(map(_shown, self._point()))
-        return _words("differential privacy", self.neighbors, given, replaced)
-
 
 @dataclass(frozen=True)
-class Gaussian(Guarantee):
+class Gaussian(_Figures):
     """Gaussian differential privacy: as private as one draw from N(0, 1) against N(`mu`, 1).
 
     Gaussian noise of deviation s on a statistic of sensitivity D has ``mu = D / s``, and the
@@ -143,28 +166,17 @@ class Gaussian(Guarantee):
     mu: float
     _: KW_ONLY
     neighbors: str
+    _NAME = "Gaussian differential privacy"
 
-    def __post_init__(self) -> None:
-        self._keep(mu=checks.one(checks.non_negative, "mu", self.mu))
-        _check_stated(self.neighbors)
-
-    @property
-    def pure_epsilon(self) -> float | None:
-        return None if self.mu else 0.0
-
-    def _replacing(self) -> float:
-        return _steps(self.neighbors) * self.mu
+    def _replacing(self) -> tuple[float]:
+        return (self._steps * self.mu,)
 
     def _delta_at(self, epsilon: Floats) -> Floats:
-        return _curves.gaussian(self._replacing(), epsilon)
-
-    def __str__(self) -> str:
-        given, replaced = f"mu = {_shown(self.mu)}", _shown(self._replacing())
-        return _words("Gaussian differential privacy", self.neighbors, given, replaced)
+        return _curves.gaussian(*self._replacing(), epsilon)
 
 
 @dataclass(frozen=True)
-class Concentrated(Guarantee):
+class Concentrated(_Figures):
     """Zero-concentrated differential privacy (zCDP). "add-remove" multiplies `rho` by 4.
 
     Examples
@@ -176,24 +188,13 @@ class Concentrated(Guarantee):
     rho: float
     _: KW_ONLY
     neighbors: str
+    _NAME = "zero-concentrated differential privacy"
 
-    def __post_init__(self) -> None:
-        self._keep(rho=checks.one(checks.non_negative, "rho", self.rho))
-        _check_stated(self.neighbors)
-
-    @property
-    def pure_epsilon(self) -> float | None:
-        return None if self.rho else 0.0
-
-    def _replacing(self) -> float:
-        return _steps(self.neighbors) ** 2 * self.rho
+    def _replacing(self) -> tuple[float]:
+        return (self._steps**2 * self.rho,)
 
     def _delta_at(self, epsilon: Floats) -> Floats:
-        return _curves.concentrated(self._replacing(), epsilon)
-
-    def __str__(self) -> str:
-        given, replaced = f"rho = {_shown(self.rho)}", _shown(self._replacing())
-        return _words("zero-concentrated differential privacy", self.neighbors, given, replaced)
+        return _curves.concentrated(*self._replacing(), epsilon)
 
 
 def stated(
@@ -235,30 +236,3 @@ def checked(privacy: object) -> Guarantee:
             f"privacy must be a guarantee from dpgen.guarantees, got {reprlib.repr(privacy)}{hint}"
         )
     return privacy
-
-
-def _check_stated(neighbors: object) -> None:
-    if neighbors is None:
-        raise ValueError(
-            "neighbors must be 'replace' or 'add-remove' when there is a delta, got None. The"
-            " bounds need privacy for replacing a row. Opacus and most other libraries report it"
-            " for adding or removing one, which is about half the epsilon, and taking that for"
-            " 'replace' would give a false certificate."
-        )
-    checks.choice("neighbors", neighbors, _NEIGHBORS)
-
-
-def _steps(neighbors: str | None) -> int:
-    """How many steps of this relation make one replacement."""
-    return 1 if neighbors == "replace" else 2
-
-
-def _shown(value: float) -> str:
-    return printing.down(value, 6)
-
-
-def _words(name: str, neighbors: str | None, given: str, replaced: str) -> str:
-    if neighbors is None:
-        return f"{name} for replacing one row, or else for adding or removing one, with {given}"
-    converted = f" ({replaced} for a replacement)" if neighbors == "add-remove" else ""
-    return f"{name} for {_NEIGHBORS[neighbors]}, with {given}{converted}"

@@ -32,7 +32,12 @@ class Watch:
 
     def __init__(self, engine: Any, module: Any, optimizer: Any, loader: Any, steps: int) -> None:
         self.given = engine, module, optimizer, loader
-        _require_known(*self.given)
+        parts = *self.given, getattr(loader, "batch_sampler", None)
+        for (name, known), kind in zip(_KINDS.items(), map(type, parts), strict=True):
+            if kind.__name__ not in known or not kind.__module__.startswith("opacus."):
+                raise _refusal(f"{name} must be Opacus's {'/'.join(known)}, got {kind.__name__}.")
+        if (version := sys.modules["opacus"].__version__) != _VERSION:
+            raise _refusal(f"Opacus must be version {_VERSION}, which we have read, got {version}.")
         self._optimizer, self._sampler, self._planned = optimizer, loader.batch_sampler, steps
         self._network = module._module
         if engine.accountant.history or any(p.grad is not None for p in self._network.parameters()):
@@ -144,15 +149,6 @@ def watched(*given: Any) -> Watch:
             " Nothing else can show that the training was private."
         )
     return watch
-
-
-def _require_known(*given: Any) -> None:
-    values = *given, getattr(given[-1], "batch_sampler", None)
-    for (name, kinds), kind in zip(_KINDS.items(), map(type, values), strict=True):
-        if kind.__name__ not in kinds or not kind.__module__.startswith("opacus."):
-            raise _refusal(f"{name} must be Opacus's {' or '.join(kinds)}, got {kind.__name__}.")
-    if (version := sys.modules["opacus"].__version__) != _VERSION:
-        raise _refusal(f"Opacus must be version {_VERSION}, whose source we read, got {version}.")
 
 
 def _random_state(generator: Any, device: Any = None) -> int:

@@ -6,7 +6,6 @@ import math
 import os
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -18,12 +17,7 @@ from dpgen.holdout._mechanism import BudgetedMechanism, Tally
 from dpgen.holdout.answers import Answer
 
 
-@dataclass(frozen=True)
-class _Transcript(Tally):
-    log_outcomes: float = 0.0  # ln of the product of the misses' grid sizes.
-
-
-class GuessAndCheck(BudgetedMechanism[_Transcript]):
+class GuessAndCheck(BudgetedMechanism):
     """The reusable holdout of Rogers, Roth, Smith, Srebro, Thakkar and Woodworth (2020).
 
     Each query comes with a guess. If the holdout confirms that the guess is within `tolerance` of
@@ -72,13 +66,20 @@ class GuessAndCheck(BudgetedMechanism[_Transcript]):
         ledger: str | os.PathLike[str] | None = None,
     ) -> None:
         tolerance = checks.one(checks.unit, "tolerance", tolerance)
-        parameters = {
-            "tolerance": checks.one(checks.positive, "tolerance", tolerance),
-            "confidence": checks.one(checks.confidence, "confidence", confidence),
-        }
-        super().__init__(train, holdout, parameters, ledger, _Transcript())
-        if self._step(_Transcript()) <= 0:
-            warnings.warn(_too_fine(self._holdout.rows, **parameters), stacklevel=2)
+        tolerance = checks.one(checks.positive, "tolerance", tolerance)
+        confidence = checks.one(checks.confidence, "confidence", confidence)
+        parameters = {"tolerance": tolerance, "confidence": confidence}
+        super().__init__(train, holdout, parameters, ledger, key=b"")
+        if self._step(Tally()) <= 0:
+            n = self._holdout.rows
+            lasting = printing.up(lasting_tolerance(n, 100, 10, confidence, math.sqrt(2 / n)), 3)
+            warnings.warn(
+                f"tolerance={tolerance:g} is too fine for {n:,} holdout rows: even an exact guess "
+                "may not be confirmed, and the first that is not stops the mechanism for good. "
+                f"tolerance={lasting} would last for 100 queries with 10 misses, and plan_holdout "
+                "fits one to your job.",
+                stacklevel=2,
+            )
 
     def query(self, f: Callable[[Any], ArrayLike], *, guess: float | None = None) -> Answer:
         """Estimate the population mean of `f`, which maps a data set to a value in [0, 1] per row.
@@ -90,20 +91,20 @@ class GuessAndCheck(BudgetedMechanism[_Transcript]):
         BudgetExhausted
             If this or an earlier miss could not be answered, or the mechanism is closed.
         """
-        return self._ask(f, _checked(guess))
+        return self._ask(f, guess)
 
     def error(self, model: Any, *, guess: float | None = None) -> Answer:
         """Estimate the 0-1 error of a fitted classifier. The data sets must be (X, y) pairs.
 
         A cross-validated error on the training set makes a better `guess` than the default.
         """
-        return self._ask_error(model, _checked(guess))
+        return self._ask_error(model, guess)
 
-    def _level(self, tally: _Transcript) -> float:
+    def _level(self, tally: Tally) -> float:
         n, confidence = self._holdout.rows, self._parameters["confidence"]
         return check_level(tally.queries, tally.spent, tally.log_outcomes, n, confidence)
 
-    def _step(self, tally: _Transcript) -> float:
+    def _step(self, tally: Tally) -> float:
         """Rounding may use up whatever part of the tolerance sampling error leaves."""
         return 2 * (self._parameters["tolerance"] - hoeffding_radius(self._level(tally)))
 
@@ -111,7 +112,7 @@ class GuessAndCheck(BudgetedMechanism[_Transcript]):
         tolerance = self._parameters["tolerance"]
         return max(0.0, value - tolerance), min(1.0, value + tolerance)
 
-    def _answer(self, tally: _Transcript, holdout_mean: float, guess: float) -> Entry:
+    def _answer(self, tally: Tally, holdout_mean: float, guess: float) -> Entry:
         level, (low, high) = self._level(tally), self._around(guess)
         mirrored, upper = kl_upper([1 - holdout_mean, holdout_mean], level)
         if low <= 1 - mirrored and upper <= high:
@@ -122,27 +123,16 @@ class GuessAndCheck(BudgetedMechanism[_Transcript]):
         value = min(1.0, round(holdout_mean / step) * step)
         return Entry("spent", value, *self._around(value))
 
-    def _after(self, tally: _Transcript, entry: Entry) -> _Transcript:
+    def _after(self, tally: Tally, entry: Entry) -> Tally:
         if entry.outcome != "free" and (step := self._step(tally)) > 0:
-            log_outcomes = tally.log_outcomes + math.log(grid_size(step))
-            tally = replace(tally, log_outcomes=log_outcomes)
+            tally = tally._replace(log_outcomes=tally.log_outcomes + math.log(grid_size(step)))
         return super()._after(tally, entry)
 
-    def _affordable(self, tally: _Transcript) -> int:
+    def _affordable(self, tally: Tally) -> int:
         later = tally
         while self._step(later) > 0:
             later = self._after(later, Entry("spent"))
         return later.spent - tally.spent
-
-
-def _too_fine(n: int, tolerance: float, confidence: float) -> str:
-    lasting = lasting_tolerance(n, 100, 10, confidence, math.sqrt(2 / n))
-    return (
-        f"tolerance={tolerance:g} is too fine for {n:,} holdout rows: even an exact guess may not "
-        "be confirmed, and the first that is not stops the mechanism for good. "
-        f"tolerance={printing.up(lasting, 3)} would last for 100 queries with 10 misses, and "
-        "plan_holdout fits one to your job."
-    )
 
 
 def lasting_tolerance(n: int, queries: int, misses: int, confidence: float, gap: float) -> float:
@@ -153,10 +143,6 @@ def lasting_tolerance(n: int, queries: int, misses: int, confidence: float, gap:
         for count in range(misses + 1)
     )
     return min(1.0, hoeffding_radius(level) + gap)
-
-
-def _checked(guess: float | None) -> float | None:
-    return None if guess is None else checks.one(checks.unit, "guess", guess)
 
 
 # Stored ledgers carry on through what follows, so it is frozen. The planner shares it.

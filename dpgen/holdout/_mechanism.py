@@ -2,17 +2,16 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Generic, NoReturn, TypeVar
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
+from dpgen._support import checks
 from dpgen.holdout._custody.accounts import Account
 from dpgen.holdout._custody.comparison import require_comparable
 from dpgen.holdout._custody.data import DataSet
 from dpgen.holdout._custody.evaluation import Query, holdout_mean, mistakes, training_mean
 from dpgen.holdout._custody.fingerprint import Fingerprint
 from dpgen.holdout._custody.record import Entry, Record
-from dpgen.holdout._custody.rows import Rows, rows_of
 from dpgen.holdout._custody.unseen import with_cleanup
 from dpgen.holdout.answers import Answer, BudgetExhausted, History
 
@@ -27,13 +26,7 @@ class Mechanism(ABC, Generic[State]):
     _KIND: str
 
     def __init__(
-        self,
-        holdout: DataSet,
-        rows: Rows,
-        parameters: Mapping[str, float],
-        ledger: Any,
-        start: State,
-        key: bytes = b"",
+        self, holdout: DataSet, parameters: dict[str, float], ledger: Any, start: State, key: bytes
     ) -> None:
         self._holdout, self._parameters, self._lock = holdout, parameters, threading.RLock()
         self._settled = 0, start
@@ -44,7 +37,9 @@ class Mechanism(ABC, Generic[State]):
 
             record = Ledger(ledger, self._KIND, parameters, Fingerprint(holdout), key)
             settings.append(f"ledger={str(record.path)!r}")
-        self._account = Account(rows, f"{self._KIND}(..., {', '.join(settings)})", record)
+        self._account = Account(
+            holdout.identity, f"{self._KIND}(..., {', '.join(settings)})", record
+        )
 
     @property
     def _record(self) -> Record:
@@ -105,14 +100,12 @@ class Mechanism(ABC, Generic[State]):
         )
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     queries: int = 0
     spent: int = 0
     last: str = ""
+    log_outcomes: float = 0.0  # For Guess and Check: ln of the product of the misses' grid sizes.
 
-
-Counts = TypeVar("Counts", bound=Tally)
 
 _CLOSING = {
     "failed": "a query failed on the holdout, or gave the wrong shape there. That is itself a "
@@ -122,33 +115,20 @@ _CLOSING = {
 }
 
 
-class BudgetedMechanism(Mechanism[Counts]):
+class BudgetedMechanism(Mechanism[Tally]):
     """A mechanism that tries each query on a training set, and that can run out."""
 
     __slots__ = ("_train",)
 
     def __init__(
-        self,
-        train: Any,
-        holdout: Any,
-        parameters: Mapping[str, float],
-        ledger: Any,
-        start: Counts,
-        key: bytes = b"",
+        self, train: Any, holdout: Any, parameters: dict[str, float], ledger: Any, key: bytes
     ) -> None:
         self._train, sealed = DataSet("train", train), DataSet("holdout", holdout)
         given = [data if isinstance(data, tuple) else (data,) for data in (train, holdout)]
         if list(map(id, given[0])) == list(map(id, given[1])):
             raise ValueError("holdout must be independent of train, got the same object for both")
         require_comparable(self._train, sealed)
-        rows = rows_of(sealed)
-        if rows.overlap(rows_of(self._train), nats=20):
-            raise ValueError(
-                "holdout must be independent of train, got more of the same rows in both than "
-                "chance would give. Split the rows once, as with train_test_split(X, y), before "
-                "you repeat any or remove repeats."
-            )
-        super().__init__(sealed, rows, parameters, ledger, start, key)
+        super().__init__(sealed, parameters, ledger, Tally(), key)
 
     @property
     def queries(self) -> int:
@@ -163,7 +143,8 @@ class BudgetedMechanism(Mechanism[Counts]):
     @property
     def remaining(self) -> int:
         """How many more hits or misses could be answered, if they came at once."""
-        return self._left(self._current())
+        tally = self._current()
+        return 0 if self._refusal(tally) else self._affordable(tally)
 
     @property
     def exhausted(self) -> bool:
@@ -178,23 +159,20 @@ class BudgetedMechanism(Mechanism[Counts]):
         return History(_released(entry) for entry in entries if entry.value is not None)
 
     @abstractmethod
-    def _answer(self, tally: Counts, holdout_mean: float, guess: float) -> Entry:
+    def _answer(self, tally: Tally, holdout_mean: float, guess: float) -> Entry:
         """Decide what to release."""
 
     @abstractmethod
-    def _affordable(self, tally: Counts) -> int:
+    def _affordable(self, tally: Tally) -> int:
         """`remaining`, for a mechanism that is still open."""
 
-    def _refusal(self, tally: Counts) -> str:
+    def _refusal(self, tally: Tally) -> str:
         """Why no query can be answered, or the empty string."""
         return _CLOSING.get(tally.last, "")
 
-    def _after(self, tally: Counts, entry: Entry) -> Counts:
+    def _after(self, tally: Tally, entry: Entry) -> Tally:
         spent = tally.spent + (entry.outcome != "free")
-        return replace(tally, queries=tally.queries + 1, spent=spent, last=entry.outcome)
-
-    def _left(self, tally: Counts) -> int:
-        return 0 if self._refusal(tally) else self._affordable(tally)
+        return tally._replace(queries=tally.queries + 1, spent=spent, last=entry.outcome)
 
     def _refuse_if(self, reason: str) -> None:
         if reason:
@@ -203,18 +181,19 @@ class BudgetedMechanism(Mechanism[Counts]):
     def _ask(self, query: Query, guess: float | None = None, trial: Query | None = None) -> Answer:
         if not callable(query):
             raise TypeError(f"the query must be a function, got {type(query).__name__}")
+        guess = None if guess is None else checks.one(checks.unit, "guess", guess)
         training: float
 
-        def try_out(tally: Counts) -> None:
+        def try_out(tally: Tally) -> None:
             nonlocal training
             self._refuse_if(self._refusal(tally))
             training = training_mean(trial or query, self._train)
 
-        def pay(tally: Counts) -> Entry:
+        def pay(tally: Tally) -> Entry:
             self._refuse_if(self._refusal(tally))
             return Entry("interrupted")
 
-        def answer(tally: Counts) -> Entry:
+        def answer(tally: Tally) -> Entry:
             mean = holdout_mean(query, self._holdout)
             if mean is None:
                 return Entry("failed")
@@ -238,7 +217,7 @@ class BudgetedMechanism(Mechanism[Counts]):
     def __repr__(self) -> str:
         tally = self._current()
         settings = ", ".join(f"{name}={value:.6g}" for name, value in self._parameters.items())
-        left = "exhausted" if self._refusal(tally) else f"{self._left(tally)} remaining"
+        left = "exhausted" if self._refusal(tally) else f"{self._affordable(tally)} remaining"
         return (
             f"<{self._KIND} on {self._holdout.rows:,} rows: {tally.queries} asked, "
             f"{tally.spent} spent, {left}\n {settings}>"

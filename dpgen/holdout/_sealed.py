@@ -1,7 +1,5 @@
 """A holdout that makes decisions cheaply, and pays for all that it says in wider intervals."""
 
-from __future__ import annotations
-
 import json
 import math
 import os
@@ -17,7 +15,6 @@ from dpgen.holdout._custody.comparison import require_no_stray_text
 from dpgen.holdout._custody.data import DataSet
 from dpgen.holdout._custody.evaluation import WrongLabels, WrongValues, as_table
 from dpgen.holdout._custody.record import Entry
-from dpgen.holdout._custody.rows import rows_of
 from dpgen.holdout._custody.unseen import unseen
 from dpgen.holdout._mechanism import Mechanism
 from dpgen.holdout._metrics import Question, Reading, scorer, standard_error
@@ -96,19 +93,15 @@ class SealedHoldout(Mechanism[_State]):
             length = f" of {len(holdout)}" if isinstance(holdout, tuple) else ""
             raise TypeError(f"holdout must be a tuple (X, y), got {type(holdout).__name__}{length}")
         data = DataSet("holdout", holdout)
-        tables.require_labels(
-            "y", holdout[1] if isinstance(holdout[1], list) else as_table(data.parts[1])
-        )
-        for column in as_table(data.parts[1]).T:
-            if len(found := tables.kinds(column)) > 1:
-                raise ValueError(
-                    f"y must hold labels of one kind, got {' and '.join(sorted(found))}"
-                )
+        labels = as_table(data.parts[1])
+        tables.require_labels("y", holdout[1] if isinstance(holdout[1], list) else labels)
+        if len(found := max(map(tables.kinds, labels.T), key=len)) > 1:
+            raise ValueError(f"y must hold labels of one kind, got {' and '.join(sorted(found))}")
         if not isinstance(text, list | tuple | Set):
             raise TypeError(f"text must be a list of columns, got {reprlib.repr(text)}")
         require_no_stray_text(data, text)
         parameters = {"confidence": checks.one(checks.confidence, "confidence", confidence)}
-        super().__init__(data, rows_of(data), parameters, ledger, _State())
+        super().__init__(data, parameters, ledger, _State(), key=b"")
 
     def best(self, models: Iterable[Any], scoring: Any = "accuracy", *, name: str = "") -> int:
         """The position of the model with the highest score, or of the first if several tie.

@@ -18,7 +18,7 @@ from dpgen.holdout._mechanism import BudgetedMechanism, Tally
 from dpgen.holdout.answers import Answer
 
 
-class Thresholdout(BudgetedMechanism[Tally]):
+class Thresholdout(BudgetedMechanism):
     """The reusable holdout of Dwork, Feldman, Hardt, Pitassi, Reingold and Roth (2015).
 
     If a query's training and holdout means agree to within a noisy threshold, the answer is the
@@ -83,7 +83,7 @@ class Thresholdout(BudgetedMechanism[Tally]):
             "confidence": checks.one(checks.confidence, "confidence", confidence),
         }
         key = checks.generator("rng", rng).bytes(32)
-        super().__init__(train, holdout, parameters, ledger, Tally(), key)
+        super().__init__(train, holdout, parameters, ledger, key)
 
     def query(self, f: Callable[[Any], ArrayLike]) -> Answer:
         """Estimate the population mean of `f`, which maps a data set to a value in [0, 1] per row.

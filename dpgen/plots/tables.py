@@ -1,7 +1,5 @@
 """Small printed tables, which cannot be made without their headings."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 

@@ -13,7 +13,6 @@ import pandas as pd
 import pytest
 from holdouts import (
     HOLDOUT,
-    THRESHOLDOUT,
     TRAIN,
     guess_and_check,
     honest,
@@ -277,11 +276,10 @@ def test_a_column_that_no_later_run_could_recognize_is_named(path):
     assert not path.exists()
 
 
-@pytest.mark.parametrize("names", [["sigma"], [*THRESHOLDOUT, "confidence", "unheard_of"]])
-def test_a_ledger_with_other_parameters_says_which(names, path):
+def test_a_ledger_with_other_parameters_says_which(path):
     holdout = Fingerprint(DataSet("holdout", HOLDOUT))
-    _ledger.Ledger(path, Thresholdout.__name__, dict.fromkeys(names, 1), holdout, b"")
-    with pytest.raises(ValueError, match=f"has the parameters .*'{names[-1]}'.* version of dpgen"):
+    _ledger.Ledger(path, Thresholdout.__name__, {"unheard_of": 1}, holdout, b"")
+    with pytest.raises(ValueError, match="unheard_of must be 1, as in ledger .* got None"):
         thresholdout(ledger=path)
 
 

@@ -6,7 +6,6 @@ import pytest
 from holdouts import guess_and_check, thresholdout
 from scipy import sparse
 
-from dpgen.holdout._custody.data import DataSet
 from dpgen.holdout._custody.rows import rows_of
 
 both = pytest.mark.parametrize("make", [thresholdout, guess_and_check])
@@ -82,7 +81,7 @@ def refusals(runs, nats=20):
     for _ in range(runs):
         values, sizes = int(10 ** rng.uniform(0, 4.5)), (10 ** rng.uniform(1, 3.7, 2)).astype(int)
         chances = rng.dirichlet(np.full(values, rng.choice([0.1, 100])))
-        first, second = (rows_of(DataSet("rows", rng.choice(values, n, p=chances))) for n in sizes)
+        first, second = (rows_of([rng.choice(values, n, p=chances)]) for n in sizes)
         count += first.overlap(second, nats)
     return count
 

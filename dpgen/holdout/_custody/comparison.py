@@ -15,7 +15,7 @@ _CODED = re.compile("categor|enum|dictionary|time|duration", re.IGNORECASE)
 
 
 def require_comparable(train: DataSet, holdout: DataSet) -> None:
-    """The two must agree in their columns, in the kinds of value, and in how those are coded."""
+    """The two must agree in their columns and in how those are coded, and differ in their rows."""
     if holdout.layout() != train.layout():
         raise ValueError(
             f"holdout must be laid out like train, which is {train.layout()}, "
@@ -38,6 +38,12 @@ def require_comparable(train: DataSet, holdout: DataSet) -> None:
                     "Cast both to one dtype, such as pd.CategoricalDtype(all_categories), "
                     "pl.Enum(all_categories) or 'datetime64[us]'."
                 )
+    if holdout.identity.overlap(train.identity, nats=20):
+        raise ValueError(
+            "holdout must be independent of train, got more of the same rows in both than chance "
+            "would give. Split the rows once, as with train_test_split(X, y), before you repeat "
+            "any or remove repeats."
+        )
 
 
 def _codings(part: Any) -> Iterator[tuple[Any, Any]]:

@@ -11,14 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from dpgen._support import checks
-from dpgen._support.tables import (
-    OTHER,
-    column_names,
-    columns,
-    is_other_frame,
-    is_pandas,
-    kinds,
-)
+from dpgen._support.tables import OTHER, column_names, columns, is_other_frame, is_pandas, kinds
+from dpgen.holdout._custody.rows import rows_of
 
 
 class DataSet:
@@ -38,6 +32,7 @@ class DataSet:
         self.rows: int = max(lengths, default=0)
         if not self.rows:
             raise ValueError(f"{name} must have at least one row, got none")
+        self.identity = rows_of(self.parts)
 
     def lend(self) -> Any:
         """The data in the form that they came in, for one call of a query."""

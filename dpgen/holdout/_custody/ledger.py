@@ -6,7 +6,7 @@ import os
 import sqlite3
 import struct
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
@@ -49,12 +49,7 @@ class Ledger(Record):
     """
 
     def __init__(
-        self,
-        path: Any,
-        mechanism: str,
-        parameters: Mapping[str, float],
-        holdout: Fingerprint,
-        key: bytes,
+        self, path: Any, kind: str, parameters: dict[str, float], holdout: Fingerprint, key: bytes
     ) -> None:
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"ledger must be a path or None, got {path!r}")
@@ -66,7 +61,7 @@ class Ledger(Record):
             raise FileNotFoundError(f"the folder of {self._name} does not exist")
 
         def resume() -> tuple[str, ...]:
-            setup = mechanism, json.dumps(parameters), holdout.digest, key.hex()
+            setup = kind, json.dumps(parameters), holdout.digest, key.hex()
             try:
                 self._create(setup)
             except (OSError, sqlite3.Error) as error:
@@ -75,7 +70,7 @@ class Ledger(Record):
 
         super().__init__(b"")
         setup = self._in_turn(resume)
-        self._require_same(setup, mechanism, parameters, holdout)
+        self._require_same(setup, kind, parameters, holdout)
         self.key = bytes.fromhex(setup[3])
 
     def refresh(self) -> None:
@@ -118,16 +113,12 @@ class Ledger(Record):
         return with_cleanup(locked, lock.release)
 
     def _transaction(self, mode: str, work: Callable[[sqlite3.Connection], Result]) -> Result:
-        try:
-            database = _connect(self.path)
-        except sqlite3.Error as error:
-            raise OSError(f"cannot use {self._name}: {error}") from None
-
         def begun() -> Result:
             self._wait_until(lambda: _begin(database, mode))
             return work(database)
 
         try:
+            database = _connect(self.path)
             return with_cleanup(begun, database.close)
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if _code(error) in _DAMAGE:
@@ -215,25 +206,14 @@ class Ledger(Record):
         return checksums[-1]
 
     def _require_same(
-        self,
-        setup: tuple[str, ...],
-        mechanism: str,
-        parameters: Mapping[str, float],
-        holdout: Fingerprint,
+        self, setup: tuple[str, ...], kind: str, parameters: dict[str, float], holdout: Fingerprint
     ) -> None:
-        if setup[0] != mechanism:
-            raise ValueError(f"{self._name} belongs to a {setup[0]}, not a {mechanism}")
+        if setup[0] != kind:
+            raise ValueError(f"{self._name} belongs to a {setup[0]}, not a {kind}")
         stored = json.loads(setup[1])
-        if set(stored) != set(parameters):
-            raise ValueError(
-                f"{self._name} has the parameters {sorted(stored)}, where this {mechanism} has "
-                f"{sorted(parameters)}. Open it with the version of dpgen that made it."
-            )
-        for name, value in parameters.items():
-            if stored[name] != value:
-                raise ValueError(
-                    f"{name} must be {stored[name]!r}, as in {self._name}, got {value!r}"
-                )
+        for name in stored | parameters:
+            if (old := stored.get(name)) != (new := parameters.get(name)):
+                raise ValueError(f"{name} must be {old!r}, as in {self._name}, got {new!r}")
         if not holdout.matches(setup[2], self._version):
             precision = (
                 "to the last bit, in which pandas 2 and 3 can read the same CSV differently. If "

@@ -11,7 +11,6 @@ from scipy.special import gammaln
 
 from dpgen._support.tables import columns, kinds
 from dpgen.divergence import kl
-from dpgen.holdout._custody.data import DataSet
 
 
 class Rows(NamedTuple):
@@ -56,12 +55,13 @@ class Rows(NamedTuple):
         return Rows(self.hashes[:512].copy(), self.counts[:512].copy(), self.marks)
 
 
-def rows_of(data: DataSet) -> Rows:
-    parts = [_hashes(part) for part in data.parts]
+def rows_of(tables: list[Any]) -> Rows:
+    parts = [_hashes(table) for table in tables]
     in_order = _weighted(np.column_stack(parts))
     hashes, counts = np.unique(in_order, return_counts=True)
     telling = [hashes.repeat(counts)] if len(hashes) >= 25 else []
-    if gammaln(data.rows + 1) - gammaln(counts[counts > 1] + 1).sum() > 40:  # ln(their orders)
+    log_orders = gammaln(len(in_order) + 1) - gammaln(counts[counts > 1] + 1).sum()
+    if log_orders > 40:
         telling.append(in_order)
     # New features leave the labels as they were. Those tell, unless they follow a pattern.
     pattern = np.packbits(parts[-1][1:][:4096] > parts[-1][:-1][:4096]).tobytes()
