@@ -12,6 +12,7 @@ exclude_patterns:
   - dpgen
   - tests
   - tools
+  - CHANGELOG.md
   - README.md
 
 execute:

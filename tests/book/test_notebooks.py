@@ -69,3 +69,22 @@ def test_nothing_asks_pypi_for_our_name():
     assert all(by_name.search(f"pip install {arguments}") for arguments in wrong)
     files = [ROOT / "README.md", *ALL, *ROOT.glob("chapters/*.md"), *ROOT.glob("dpgen/**/*.py")]
     assert [path.name for path in files if by_name.search(path.read_text("utf-8"))] == []
+
+
+def unstated_relations(text):
+    """The calls that give an epsilon other than 0, or ask for one, and do not say what for."""
+    calls = re.findall(
+        r"(?:certify|smallest_n|largest_epsilon|Pure)\((?:[^()]|\([^()]*\))*\)", text
+    )
+    private = [call for call in calls if re.search(r"epsilon=(?!0[,)])|^largest|^Pure", call)]
+    return [call for call in private if not re.search("neighbors|replace|add-remove", call)]
+
+
+def test_every_example_states_its_relation():
+    stated = 'certify(f(x), epsilon=0) certify(x, epsilon=1, neighbors="replace")'
+    assert len(unstated_relations(f"certify(f(x),\n epsilon=0.1) Pure(1) {stated}")) == 2
+    texts = [
+        cell.source for path in ALL for kind in ["code", "markdown"] for cell in cells(path, kind)
+    ]
+    texts += [path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("chapters/*.md")]]
+    assert unstated_relations("\n".join(texts)) == []

@@ -24,12 +24,13 @@ def _plain_means(query: Callable[[Any], Any], train: Any, holdout: Any) -> tuple
 
 
 def run() -> Iterator[Result]:
-    train, holdout = np.random.default_rng(0).random((2, ROWS))
+    # Rows that have answered through one mechanism are refused by another.
+    train, holdout, other = np.random.default_rng(0).random((3, ROWS))
     mechanisms: dict[str, Thresholdout | GuessAndCheck] = {
         "Thresholdout": Thresholdout(
             train, holdout, threshold=0.01, sigma=1e-4, budget=10, max_queries=1000, rng=0
         ),
-        "Guess and Check": GuessAndCheck(train, holdout, tolerance=0.01),
+        "Guess and Check": GuessAndCheck(train, other, tolerance=0.01),
     }
     for name, mechanism in mechanisms.items():
         for kind, query in QUERIES.items():
