@@ -72,8 +72,8 @@ def smallest_n(
         fewest = enough + 1
     else:
         raise Unreachable(
-            f"no n reaches margin={margin} under {privacy}: powers of ten up to {_SIZES[-1]:.0e}"
-            f" rows leave at best a margin of {printing.up(best - risk)}. Train more privately or"
+            f"no n reaches margin={margin} under {privacy}: with up to {_SIZES[-1]:.0e} rows, the"
+            f" best that we find is a margin of {printing.up(best - risk)}. Train more privately or"
             f" accept a wider margin. {how_to_narrow(privacy)}".rstrip()
         )
     # The bisect module counts in machine words, which in a browser end at 2**31.

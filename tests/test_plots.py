@@ -12,7 +12,7 @@ LABELLED = [
     for module in [comparison, privacy, reuse, style, tables]
     for function in definitions(module).values()
     for name, annotation in function.__annotations__.items()
-    if annotation.startswith("Mapping")
+    if "Mapping[" in str(annotation)
 ]
 
 

@@ -54,7 +54,7 @@ class DPSGD(Guarantee):
         "each row's gradient depended on that row alone, which class weights and mixup can break",
         "each row, and not a microbatch, was clipped to the norm that scaled the noise",
         "the noise, clipping, sample rate and steps were fixed in advance, not adapted to the rows",
-        "no other run on these rows was used to choose this one or its settings",
+        "no other run on these rows gave this one its first weights or its settings, or chose it",
     )
 
     def __post_init__(self) -> None:

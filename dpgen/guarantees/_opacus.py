@@ -132,7 +132,7 @@ class Watch:
         for name, weights in self._network.state_dict().items():
             self._check(
                 name in self._weights and weights.equal(self._weights[name].to(weights)),
-                f"module must change only in optimizer's steps, got another change to {name!r}.",
+                f"module must change only in optimizer's steps, got NaN or a change in {name!r}.",
             )
 
     def _check(self, holds: bool, fault: str) -> None:

@@ -59,9 +59,9 @@ def test_the_memorizer_takes_a_huge_table(points):
 
 @pytest.mark.parametrize("limit", HUGE)
 def test_a_holdout_takes_huge_limits(limit):
-    rows = np.arange(100_000) % 2
+    train, holdout = np.random.default_rng(limit).integers(2, size=(2, 100_000))
     mechanism = dpgen.Thresholdout(
-        rows, 1 - rows, threshold=0.02, sigma=0.001, budget=limit, max_queries=limit, rng=0
+        train, holdout, threshold=0.02, sigma=0.001, budget=limit, max_queries=limit, rng=0
     )
     answer = mechanism.query(lambda x: x)
     assert 0.2 < answer.low < 0.5 < answer.high < 0.8

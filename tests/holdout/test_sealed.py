@@ -245,6 +245,7 @@ def test_reopening_the_ledger_before_every_request_changes_nothing(tmp_path):
         numbered(ledger=tmp_path / "ledger", confidence=0.9)
 
 
+@pytest.mark.one_process
 def test_a_version_2_ledger_opens_whole_and_carries_on(tmp_path):
     # If this fails, migrate the format: never remake the fixture.
     stored = shutil.copy(Path(__file__).parent / "fixtures" / "sealed-v2.ledger", tmp_path)

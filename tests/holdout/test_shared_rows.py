@@ -40,6 +40,8 @@ FORMS = {
     "missing": lambda x: np.where(x > 1, np.nan, x),
     "images": lambda x: (100 * x[:, :, None] * x[:, None]).astype(np.int16),
     "sparse": lambda x: sparse.csr_array(x.clip(min=0)),
+    "markers": lambda x: pd.DataFrame(x).mask(x > 1).convert_dtypes().to_numpy(),
+    "complex": lambda x: (x * 1j).astype(object),
     "documents": lambda x: [str(row) for row in x.tolist()],
     "pandas": frame,
     "polars": lambda x: pytest.importorskip("polars").DataFrame(x),
@@ -52,6 +54,12 @@ def test_shared_rows_are_seen_in_any_form(form):
     with pytest.raises(ValueError, match="same rows"):
         thresholdout(form(X[:400]), form(X[599:199:-1]))
     assert thresholdout(form(X[:400]), form(X[400:800])).remaining
+
+
+@pytest.mark.native
+def test_a_table_may_have_no_columns():
+    train, holdout = ((pd.DataFrame(index=range(3000)), y) for y in [Y[:3000], Y[3000:]])
+    assert thresholdout(train, holdout).remaining
 
 
 def test_neither_rounding_nor_oversampling_nor_new_features_hide_them():

@@ -93,6 +93,13 @@ def test_some_of_the_rows_are_refused(rows):
     assert SealedHoldout(OWN).cost == 0
 
 
+@pytest.mark.parametrize(("n", "positives"), [(200, 0.5), (1000, 0.02)])
+def test_new_features_do_not_hide_a_small_or_unbalanced_holdout(n, positives):
+    labels = np.random.default_rng(1).random(n) < positives
+    cost = used(SealedHoldout((X[:n], labels))).cost
+    assert SealedHoldout((X[:n].cumsum(axis=0), labels)).cost == cost > 0
+
+
 def test_a_twentieth_of_a_large_holdout_is_refused():
     rows, labels = RNG.random((40_000, 1)), RNG.random(40_000) < 0.5
     used(SealedHoldout((rows, labels)))

@@ -21,6 +21,7 @@ def stored(tmp_path):
     return lambda name: Path(shutil.copy(fixtures / f"{name}.ledger", tmp_path))
 
 
+@pytest.mark.one_process
 @pytest.mark.parametrize(
     "make, values, following",
     [
@@ -43,6 +44,7 @@ def test_a_version_1_ledger_opens_whole_and_carries_on(make, values, following, 
     assert mechanism.query(overfitted)[:3] == pytest.approx(following, abs=1e-9)
 
 
+@pytest.mark.one_process
 @pytest.mark.parametrize(
     "make, settings, spent, following",
     [

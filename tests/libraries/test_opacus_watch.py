@@ -243,7 +243,7 @@ def test_ghost_clipping_can_give_a_false_certificate_and_is_refused(options, tra
         ({}, whole_data_set, "got 1,000 gradients at step 1"),
         ({}, repeated_rows, "next batch of data_loader"),
         ({}, plain_optimizer_afterwards, "by the plain optimizer"),
-        ({}, weights_set_by_hand, "another change to 'weight'"),
+        ({}, weights_set_by_hand, "a change in 'weight'"),
     ],
 )
 def test_a_run_whose_record_gives_a_false_certificate_is_refused(options, training, message):
@@ -305,7 +305,7 @@ def test_a_frozen_batch_norm_that_learns_from_the_rows_is_refused():
     layers = torch.nn.BatchNorm1d(2000, affine=False), torch.nn.Linear(2000, 2)
     run = Run(model=torch.nn.Sequential(*layers)).watch(BATCHES)
     run.train()
-    with pytest.raises(ValueError, match="another change to '0.running_mean'"):
+    with pytest.raises(ValueError, match="a change in '0.running_mean'"):
         run.privacy()
 
 

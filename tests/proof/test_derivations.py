@@ -22,7 +22,7 @@ from dpgen import (
     guarantees,
     shift,
 )
-from dpgen.holdout import thresholdout
+from dpgen.holdout import _thresholdout as thresholdout
 from dpgen.proof import Proof
 from dpgen.proof.risk import L, Lh, here, there
 from tools import CHAPTERS, ROOT, results

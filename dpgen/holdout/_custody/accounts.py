@@ -55,7 +55,7 @@ class Account:
             "holdout must have unused rows, got some that have answered questions in this process. "
             f"{self._call} would not count all of those, so its intervals would be false. Go on "
             f"with {earlier._call if earlier else 'the earlier mechanism'}, on all the same rows "
-            "and with any ledger as it was left. A simulation must draw new rows for each run."
+            "and with any ledger as it was left. A simulation must draw new rows and labels."
         )
 
     def _enter(self) -> None:

@@ -60,7 +60,7 @@ def _codings(part: Any) -> Iterator[tuple[Any, Any]]:
         if hasattr(dtype, "ordered") and hasattr(dtype, "categories"):  # pandas
             coding += dtype.categories.tolist()
         elif hasattr(dtype, "index_type"):  # Arrow
-            coding += column.combine_chunks().dictionary.to_pylist()
+            coding += [{tuple(c.dictionary) for c in getattr(column, "chunks", [column])}]
         elif hasattr(dtype, "ordering"):  # Polars, which before 1.32 coded each column apart
             coding += column.cat.get_categories().to_list()
         yield "its values" if name is None else f"column {name!r}", coding

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import gammaln
 
-from dpgen._support.tables import columns, kinds
+from dpgen._support.tables import columns
 from dpgen.divergence import kl
 
 
@@ -65,27 +65,29 @@ def rows_of(tables: list[Any]) -> Rows:
         telling.append(in_order)
     # New features leave the labels as they were. Those tell, unless they follow a pattern.
     pattern = np.packbits(parts[-1][1:][:4096] > parts[-1][:-1][:4096]).tobytes()
-    if len(parts) == 2 and len(zlib.compress(pattern)) > 48:
+    if len(parts) == 2 and len(zlib.compress(pattern)) > 30:
         telling.append(parts[-1])
     return Rows(hashes, counts, frozenset(hashlib.blake2b(each.data).digest() for each in telling))
 
 
 def _hashes(part: Any) -> np.ndarray:
     if sparse.issparse(part):
+        part = part.reshape(part.shape[0], -1).tocsr()
         cells = _codes(part.data).astype(np.uint64), part.indices, part.indptr
         return _weighted(sparse.csr_array(cells, part.shape))
     if isinstance(part, np.ndarray) and part.dtype.kind in "biuf":
         table, step = part.reshape(len(part), -1), 2**20 // (part[0].size + 1) + 1
         blocks = (table[start : start + step] for start in range(0, len(table), step))
         return np.concatenate([_weighted(_codes(block)) for block in blocks])
-    return _weighted(np.column_stack([_codes(column) for _, column in columns(part)]))
+    codes = [_codes(column) for _, column in columns(part)] or [np.zeros(len(part), np.uint32)]
+    return _weighted(np.column_stack(codes))
 
 
 def _codes(cells: np.ndarray) -> np.ndarray:
     """An unsigned integer for each cell. Numbers agree if they do in single precision."""
     if cells.dtype.kind in "mM":
         return cells.astype(f"{cells.dtype.kind}8[us]").view(np.uint64)
-    if cells.dtype.kind in "biuf" or (cells.dtype == object and kinds(cells) == {"numbers"}):
+    if cells.dtype.kind in "biuf" or set(map(type, cells)) <= {bool, int, float}:
         with np.errstate(over="ignore"):
             return cells.astype(np.float32).view(np.uint32)
     return np.array([hash(_content(cell)) for cell in cells.tolist()], np.int64).view(np.uint64)
