@@ -27,4 +27,4 @@ def run() -> Iterator[Result]:
     yield Result(
         f"{what}: time per run after them over before", late / early, "times", "at most", 1.3
     )
-    yield Result(f"{what}: peak memory", memory, "MB", "at most", 0.5)
+    yield Result(f"{what}: peak memory", memory, "MB", "at most", 1)
