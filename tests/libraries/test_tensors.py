@@ -29,6 +29,6 @@ def test_losses_that_need_grad(dtype):
 
 def test_a_holdout_of_tensors_and_a_query_that_returns_one():
     rows = torch.tensor(np.tile(LOSSES, 50), dtype=torch.bfloat16, requires_grad=True)
-    mechanism = GuessAndCheck(rows, rows.flip(0), tolerance=0.05)
+    mechanism = GuessAndCheck(rows, rows + 1 / 128, tolerance=0.05)
     answer = mechanism.query(lambda x: torch.tensor(x, requires_grad=True).bfloat16())
     assert answer.value == LOSSES.mean()
