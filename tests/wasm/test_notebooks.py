@@ -10,7 +10,7 @@ from tools.site import layout
 
 
 def is_offered_and_numeric(path):
-    return not layout.needs_local_install(path) and not layout.is_derivation(path)
+    return not layout.needs_local_install(path) and layout.needs_cdn(path)
 
 
 # From one seed, NumPy 2.6 draws other binomials than the book's NumPy does, on every platform.
