@@ -48,7 +48,7 @@ class Thresholdout(BudgetedMechanism):
     Examples
     --------
     >>> import numpy as np
-    >>> train, holdout = np.random.default_rng(0).random((2, 100_000))
+    >>> train, holdout = np.random.default_rng(2).random((2, 100_000))
     >>> mechanism = Thresholdout(
     ...     train, holdout, threshold=0.02, sigma=0.0005, budget=5, max_queries=100, rng=1
     ... )

@@ -103,5 +103,5 @@ def _content(cell: Any) -> Any:
 def _weighted(codes: Any) -> np.ndarray:
     """Each row's sum modulo 2**64, with a fixed, odd, pseudo-random weight for each column."""
     weights = np.frombuffer(hashlib.shake_128().digest(8 * codes.shape[1]), np.uint64)
-    sums = codes @ (weights | np.uint64(1))
+    sums = codes.dot(weights | np.uint64(1))
     return sums ^ (sums >> np.uint64(29))  # Floats differ in their high bits.
