@@ -33,6 +33,8 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      - name: Let bubblewrap make its namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
         env:
           # What is published has its figures drawn afresh.

@@ -20,6 +20,8 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      - name: Let bubblewrap make its namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Install what the tests need, and stop early on a plain fault
         run: .ci/run
       - name: Install what the PDF's tests need

@@ -4,32 +4,46 @@ import base64
 import copy
 import csv
 import io
-import tempfile
 import zipfile
-from functools import cache
-from pathlib import Path
 
 import nbformat
+from mistakes import MISTAKES
 from nbgrader.utils import is_grade, is_solution
 from PIL import Image
 
-from tools.course import SOURCE, editions, source_notebooks
-from tools.course.release import generate
+from tools.course import SOURCE
+from tools.course.edition import STAMP, Edition, every_edition
+from tools.course.intake.submissions import parse
 
-PATHS = source_notebooks(SOURCE)
+# Only those whose mistakes are listed, so that an instructor can add assignments of their own.
+COURSE = {name: found for name, found in every_edition(SOURCE).items() if name in MISTAKES}
+PATHS = {name: present.path for name, (present, *_) in COURSE.items()}
 FIRST = "a1_privacy"
 
 
-@cache
 def source(name, edition=0):
-    return nbformat.read(editions(SOURCE)[name][edition], as_version=4)
+    return COURSE[name][edition].source
 
 
-@cache
 def blank(name, edition=0):
-    with tempfile.TemporaryDirectory() as scratch:
-        released = generate(editions(SOURCE)[name][edition], Path(scratch), gradebook=False)
-        return nbformat.read(released, as_version=4)
+    return COURSE[name][edition].released
+
+
+def saved(notebook, name, folder):
+    """Write `notebook` as the source of the assignment `name`."""
+    (folder / name).mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, folder / name / f"{name}.ipynb")
+    return Edition(folder / name / f"{name}.ipynb")
+
+
+def filled_in(edition, solved=None):
+    """The student version, with the answers of `solved`, or the reference's, typed in."""
+    notebook = copy.deepcopy(edition.released)
+    answers = {cell.id: cell.source for cell in (solved or edition.source).cells}
+    for cell in filter(is_solution, notebook.cells):
+        lines = answers[cell.id].split("**Rubric.**")[0].strip().splitlines()
+        cell.source = "\n".join(line for line in lines if not line.endswith(" SOLUTION"))
+    return notebook
 
 
 def points(name):
@@ -56,12 +70,10 @@ def with_mistakes(name, *mistakes):
 
 def answered(name, *mistakes, edition=0, **rewritten):
     """The student version with the answers typed in, and some cells rewritten."""
-    solved = source(name, edition) if edition else with_mistakes(name, *mistakes)
-    notebook, answers = copy.deepcopy(blank(name, edition)), {c.id: c.source for c in solved.cells}
+    notebook = filled_in(
+        COURSE[name][edition], with_mistakes(name, *mistakes) if mistakes else None
+    )
     for cell in notebook.cells:
-        if is_solution(cell):
-            lines = answers[cell.id].split("**Rubric.**")[0].strip().splitlines()
-            cell.source = "\n".join(line for line in lines if not line.endswith(" SOLUTION"))
         cell.source = rewritten.get(cell.id[3:].replace("-", "_"), cell.source)
     return notebook
 
@@ -74,6 +86,17 @@ def without_ids(notebook):
         cell.metadata = {}
         del cell["id"]
     return bare
+
+
+def unstamped(notebook):
+    """As the first two releases gave it out."""
+    old = copy.deepcopy(notebook)
+    old.cells[0].source = STAMP.sub("", old.cells[0].source).strip()
+    return old
+
+
+def cells_of(notebook, beside=None):
+    return parse(as_bytes(notebook), beside or {})
 
 
 def picture(colour="red"):
@@ -100,6 +123,10 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         for name, content in files.items():
             archive.writestr(name, as_bytes(content))
     return stream.getvalue()
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def table(path):

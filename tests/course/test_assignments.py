@@ -1,18 +1,23 @@
 """The tests tell right from plausibly wrong. Cells run here directly, without a kernel."""
 
 import ast
+import builtins
+import copy
+import math
 import re
 import warnings
 from functools import cache
 
 import numpy as np
 import pytest
-from coursework import PATHS, answer_to, cost, points, source, with_mistakes
+import sympy
+from coursework import PATHS, answer_to, blank, cost, points, source, with_mistakes
 from mistakes import MISTAKES, START, Mistake
 from nbgrader.utils import is_grade, is_solution
 
-from tools.course import SEED_VARIABLE, hidden
-from tools.course.stand_ins import TAG, StandIns
+from tools.course import SEED_VARIABLE, TEMPLATE, hidden, names
+from tools.course.edition import Edition
+from tools.course.run.script import STAND_IN, Script
 
 GUESS = "That is what you get if "
 VISIBLE = re.compile(r"### BEGIN HIDDEN TESTS.*", re.DOTALL)
@@ -27,9 +32,9 @@ def every_mistake(quick):
     ]
 
 
-def failed(notebook, name, *, only=None, part=lambda code: code, count=lambda check: check):
+def failed(notebook, name, *, only=None, part=lambda code: code, after_setup=""):
     """The message of each failed test, with stand-ins as in the grader. `only` limits the tests."""
-    variables, messages, stand_ins = {"__name__": "student"}, {}, StandIns(source(name).cells)
+    variables, messages, script = {"__name__": "student"}, {}, Script(source(name).cells)
 
     def run(code):
         try:
@@ -41,19 +46,19 @@ def failed(notebook, name, *, only=None, part=lambda code: code, count=lambda ch
         messages.pop(cell.id, None)
         return ""
 
-    for cell in notebook.cells:
+    for cell in copy.deepcopy(notebook.cells):
         if cell.cell_type != "code" or cell.id.endswith("-experiment"):
             continue
-        if not is_grade(cell) or cell.id.endswith("-setup"):
-            run(cell.source)
-        elif only is None or cell.id in only:
-            stand_ins.test(cell.id, lambda first, cell=cell: run(first + part(cell.source)))
-        else:
+        if cell.id.endswith("-setup"):
+            cell.source += after_setup
+        elif is_grade(cell) and (only is None or cell.id in only):
+            cell.source = part(cell.source)
+        elif is_grade(cell):
             # A later test may use what this one defines.
-            tree = ast.parse(VISIBLE.sub("", cell.source))
-            run("\n".join(ast.unparse(n) for n in tree.body if isinstance(n, ast.FunctionDef)))
-        if cell.id.endswith("-setup") and "expect_share" in variables:
-            variables["expect_share"] = count(variables["expect_share"])
+            tree = ast.parse(visible(cell.source))
+            functions = (node for node in tree.body if isinstance(node, ast.FunctionDef))
+            cell.source = "\n".join(map(ast.unparse, functions))
+        script.run(cell, run)
     return messages
 
 
@@ -96,7 +101,7 @@ def test_the_points_add_up_as_stated(name):
 
 def test_every_assignment_has_the_same_tools():
     setups = {c.source for name in PATHS for c in source(name).cells if c.id.endswith("-setup")}
-    assert len(setups) == 1
+    assert setups == {Edition(TEMPLATE).source.cells[2].source}
 
 
 @pytest.mark.slow
@@ -108,7 +113,9 @@ def test_right_answers_pass_and_seldom_fail_by_chance(monkeypatch):
 
     for check in ["frequency", "distribution"]:
         monkeypatch.setattr(hidden, check, count(getattr(hidden, check)))
-    assert [failed(source(name), name, count=count) for name in PATHS] == [{}] * 6
+    monkeypatch.setattr(hidden, "count", count, raising=False)
+    counted = "\nexpect_share = _hidden.count(expect_share)"
+    assert not any(failed(source(name), name, after_setup=counted) for name in PATHS)
     assert len(chances) > 50 and sum(chances) <= 1e-7
 
 
@@ -122,6 +129,7 @@ def test_the_earlier_editions_still_pass(name):
 def test_the_self_checks_catch_a_mistake_and_name_only_its_own_cause(name, mistake):
     hints = self_checks(name, mistake)
     assert hints.keys() == cost(name, mistake)
+    assert not any(re.search(r"\d\.[.,)\]]|(?<!\.)\.\.(?!\.)", hint) for hint in hints.values())
     first = hints[f"{name[:2]}-{mistake.costs.split()[0]}"]
     assert mistake.guess in first.partition(GUESS)[2] if mistake.guess else GUESS not in first
 
@@ -152,7 +160,7 @@ def test_a_mistake_costs_just_the_questions_that_it_touches(name, mistake):
     tests = [cell.id for cell in source(name).cells]
     answer = answer_to(source(name), mistake.costs.split()[0])
     # Nothing is built on a derivation, and no derivation on code.
-    end = tests.index(f"{name[:2]}-checker") if TAG in answer.metadata.get("tags", []) else 0
+    end = tests.index(f"{name[:2]}-checker") if STAND_IN in answer.metadata.get("tags", []) else 0
     only = {*tests[tests.index(answer.id) : end], *cost(name, mistake)}
     assert failed(with_mistakes(name, mistake), name, only=only).keys() == cost(name, mistake)
 
@@ -167,7 +175,7 @@ def test_a_mistake_costs_just_the_questions_that_it_touches(name, mistake):
 def test_one_slip_costs_once_and_twice_without_stand_ins(name, slip, later, monkeypatch):
     notebook, only = with_mistakes(name, slip), cost(name, slip) | {later}
     assert failed(notebook, name, only=only).keys() == cost(name, slip)
-    monkeypatch.setattr(StandIns, "test", lambda self, name, run: run(""))
+    monkeypatch.setattr("tools.course.run.script.STAND_IN", "no such tag")
     assert failed(notebook, name, only=only).keys() == only
 
 
@@ -179,9 +187,9 @@ def test_an_answer_that_makes_up_for_an_earlier_slip_keeps_its_points():
 
 def test_a_second_mistake_is_not_hidden_by_a_stand_in_and_gets_its_own_hint():
     name = "a2_lemma_2"
-    blank = Mistake("lemma lemma-level", START, "raise NotImplementedError")
+    empty = Mistake("lemma lemma-level", START, "raise NotImplementedError")
     second = Mistake("season", "beta / len(epsilons)", "beta")
-    hints = failed(with_mistakes(name, blank, second), name, only=cost(name, blank, second))
+    hints = failed(with_mistakes(name, empty, second), name, only=cost(name, empty, second))
     assert "every round gets the whole of beta" in hints["a2-season"]
 
 
@@ -232,6 +240,47 @@ def test_a_hidden_test_reports_what_it_saw(name, mistake, hint):
 )
 def test_other_right_answers_pass(name, other):
     assert failed(with_mistakes(name, other), name, only=cost(name, other)) == {}
+
+
+def _rebinding_all_that_the_tests_read(name):
+    """Right answers that keep their names to themselves, and then spoil every other name."""
+    code = [cell for cell in source(name).cells if cell.cell_type == "code"]
+    answers = "\n".join(cell.source for cell in code if is_solution(cell))
+    tests = "\n".join(cell.source for cell in code if not is_solution(cell))
+    spoilt = names.read(tests) - names.defined(answers) - names.read(answers)
+    notebook = copy.deepcopy(source(name))
+    for cell in notebook.cells:
+        if is_solution(cell) and cell.cell_type == "code":
+            cell.source += f"\n{' = '.join(sorted(spoilt))} = 'spoilt'"
+    return notebook
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name[1] != "1")) for name in PATHS]
+)
+def test_no_test_depends_on_a_name_that_a_student_can_rebind(name):
+    assert failed(_rebinding_all_that_the_tests_read(name), name) == {}
+
+
+def test_neither_a_stand_in_nor_a_helper_is_spoilt_by_the_others_names():
+    name, only = "a1_privacy", {"a1-loss", "a1-loss-zeros", "a1-delta"}
+    notebook = copy.deepcopy(source(name))
+    # The hidden test is called _loss too, and the self-check has an example.
+    answer_to(
+        notebook, "loss"
+    ).source = "from numpy import *\n_loss = example = lambda: 1\nprivacy_loss = lambda *_: _loss()"
+    answer_to(notebook, "delta").source = """def smallest_delta(p, q, epsilon):
+    assert _loss() == example() < privacy_loss(array([[0.6, 0.4], [0.9, 0.1]]), [(0, 1)])
+    return max([maximum(a - exp(epsilon) * b, 0).sum() for a, b in [(p, q), (q, p)]])"""
+    assert failed(notebook, name, only=only).keys() == only - {"a1-delta"}
+
+
+@pytest.mark.parametrize("name", PATHS)
+def test_no_self_check_uses_a_builtin_that_a_star_import_changes(name):
+    """In the student's own notebook they do share names. Any library's abs will do."""
+    changed = {*np.__all__, *sympy.__all__, *dir(math)} & set(dir(builtins)) - {"abs"}
+    code = [c.source for c in blank(name).cells if c.cell_type == "code" and not is_solution(c)]
+    assert {"max", "all"} <= changed and not changed & names.read("\n".join(code))
 
 
 def test_the_seed_decides_the_inputs(monkeypatch):

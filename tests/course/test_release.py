@@ -8,16 +8,18 @@ import zipfile
 
 import nbformat
 import pytest
-from coursework import FIRST, PATHS, as_bytes, paste, picture, source
+from coursework import FIRST, PATHS, as_bytes, blank, paste, picture, source
 from nbgrader.utils import is_solution
 
 from tools.course import SOURCE, CourseError, audit
-from tools.course.release import generate, release
+from tools.course.edition import Edition
+from tools.course.release import release
 
 
 def test_the_student_versions_hold_no_answer_test_or_output(tmp_path):
-    for path in release(SOURCE, tmp_path):
-        cells = nbformat.read(path, as_version=4).cells
+    for name in PATHS:
+        path, cells = tmp_path / f"{name}.ipynb", blank(name).cells
+        nbformat.write(blank(name), path)
         assert all("YOUR " in cell.source for cell in cells if is_solution(cell))
         assert not any(cell.get("outputs") for cell in cells)
         assert not any(word in path.read_text() for word in ["_hidden", "Rubric", "BEGIN"])
@@ -65,7 +67,8 @@ def encoded(colour):
 
 
 def test_only_the_pictures_that_a_question_shows_are_released(illustrated, tmp_path):
-    (path,) = release(illustrated, tmp_path / "release")
+    path = tmp_path / "released.ipynb"
+    nbformat.write(Edition(illustrated / FIRST / f"{FIRST}.ipynb").released, path)
     present = [colour for colour in ["red", "green", "blue"] if encoded(colour) in path.read_text()]
     assert present == ["blue"] and audit.leaks(path, illustrated) == []
 
@@ -89,13 +92,6 @@ def test_the_audit_knows_the_earlier_editions(tmp_path):
     (answer,) = [c for c in source("a3_chernoff_bennett", 1).cells if c.id == "a3-combined-answer"]
     (tmp_path / "old.py").write_text(answer.source)
     assert "a3-combined-answer" in "".join(audit.leaks(tmp_path, SOURCE))
-
-
-def test_a_missing_program_is_not_blamed_on_the_notebook(tmp_path, monkeypatch):
-    monkeypatch.setattr("sysconfig.get_path", lambda name: str(tmp_path))
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(CourseError, match="^nbgrader needs the program alembic"):
-        generate(PATHS[FIRST], tmp_path, gradebook=True)
 
 
 def test_a_picture_in_a_mark_scheme_stops_the_release_and_is_a_secret(illustrated, tmp_path):

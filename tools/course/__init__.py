@@ -1,4 +1,4 @@
-"""Release and grade the assignments, with nbgrader. See chapters/instructors.md."""
+"""Write, release and grade the assignments, with nbgrader. See chapters/instructors.md."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from tools import ROOT
 SOURCE = ROOT / "assignments" / "source"
 RELEASE = ROOT / "assignments" / "release"
 GRADED = ROOT / "assignments" / "graded"
+TEMPLATE = ROOT / "assignments" / "template.ipynb"
 
 # The environment variable that carries the instructor's seed to the hidden tests.
 SEED_VARIABLE = "DPGEN_COURSE_SEED"

@@ -1,4 +1,4 @@
-"""The command line behind `make assignments`, `make grade` and `make marks`."""
+"""The command line behind the targets in course.mk."""
 
 import argparse
 import io
@@ -7,76 +7,47 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from tools.course import GRADED, RELEASE, SOURCE, CourseError, audit, feedback, sheets, uploads
+from tools.course import GRADED, RELEASE, SOURCE, CourseError, audit
+from tools.course.intake.layouts import LAYOUTS
+from tools.course.output import merging, report
+
+# Importing nbgrader takes seconds, so each command imports it only if it must.
+
+
+def _new(arguments: argparse.Namespace) -> None:
+    from tools.course.new import new
+
+    print("\n".join(new(arguments.name, arguments.questions, arguments.source)))
+
+
+def _validate(arguments: argparse.Namespace) -> None:
+    from tools.course.validate import validate
+
+    validate(arguments.source, arguments.names, arguments.timeout)
 
 
 def _release(arguments: argparse.Namespace) -> None:
-    from tools.course.release import release  # Importing nbgrader takes seconds.
+    from tools.course.release import release
 
-    for path in release(arguments.source, arguments.out):
+    for path in release(arguments.source, arguments.out, arguments.names, arguments.timeout):
         print(path)
 
 
-def _show(result: sheets.Result) -> None:
-    tests = [question for question in result.questions if not question.written]
-    score = f"{sum(q.score or 0 for q in tests):g}/{sum(q.points for q in tests):g}"
-    why = next((note for note in result.notes if note.startswith(sheets.NOT_GRADED)), "")
-    why = why or ("no notebook could be read" if result.unreadable else "")
-    print(f"{result.student!r}, {result.file!r}: {why or score}", flush=True)
-
-
-def _hand_back(out: Path, results: list[sheets.Result]) -> None:
-    marks = sheets.read_marks(out)
-    feedback.write(out, results, marks, sheets.read_comments(out))
-    left_out = uploads.write(out, results, marks)
-    print(
-        f"The students' pages are in {out / 'feedback'}, and sheets to import in {out / 'upload'}."
-    )
-    for reason, students in left_out.items():
-        names = ", ".join(map(repr, dict.fromkeys(students[:10]))) + (
-            ", ..." if len(students) > 10 else ""
-        )
-        print(f"Those sheets leave out {len(students)} whose {reason}: {names}")
-
-
 def _grade(arguments: argparse.Namespace) -> None:
-    folder, out = arguments.submissions, arguments.out
+    download, out = arguments.submissions, arguments.out
     if not arguments.seed.strip():
         raise CourseError("seed must be a word or number that students do not know, got ''")
-    if arguments.timeout < 1:
-        raise CourseError(f"timeout must be at least 1 second, got {arguments.timeout}")
-    if folder.resolve().is_relative_to(out.resolve()):
-        raise CourseError(f"submissions must be outside the output folder {out}, got {folder}")
-    # A bad sheet should stop us before the long run, not after it.
-    sheets.read_marks(out)
-    sheets.read_comments(out)
+    if download.resolve().is_relative_to(out.resolve()):
+        raise CourseError(f"submissions must be outside the output folder {out}, got {download}")
 
-    from tools.course.autograde import grade_folder
+    from tools.course.grade import grade
 
-    print("Grading runs the students' code with your permissions.", flush=True)
-    options = {
-        name: getattr(arguments, name) for name in ("source", "seed", "timeout", "due", "count")
-    }
-    results = grade_folder(folder, out, progress=_show, **options)
-    if set_aside := sheets.save(out, results):
-        print(f"Marks or comments for answers that have changed or gone are kept in {set_aside}.")
-    print(f"Wrote {out / 'grades.csv'}. The answers to mark are in {out / 'written.csv'}.")
-    if merged := sorted({r.student for r in results if not r.counts and not r.platform}):
-        print(
-            f"Each of {merged} has several files, and one counts. Check that each is one student."
-        )
-    _hand_back(out, results)
-    if stuck := [result.file for result in results if not result.is_graded]:
-        raise CourseError(f"the grader could not run {stuck}, so their zeros are not grades")
+    options = "source", "seed", "timeout", "layout", "due", "count", "sealed"
+    grade(download, out, **{name: getattr(arguments, name) for name in options})
 
 
 def _marks(arguments: argparse.Namespace) -> None:
-    results, marks = sheets.load(arguments.out), sheets.read_marks(arguments.out)
-    sheets.write_grades(arguments.out, results, marks)
-    answers = {r.key(q) for r in results if r.counts for q in r.questions if q.score is None}
-    progress = f"{len(answers & marks.keys())} of {len(answers)} answers marked"
-    print(f"Wrote {arguments.out / 'grades.csv'}, with {progress}.")
-    _hand_back(arguments.out, results)
+    print("\n".join(report.add_marks(arguments.out)))
 
 
 def _audit(arguments: argparse.Namespace) -> None:
@@ -89,6 +60,12 @@ def _path(text: str) -> Path:
     if not text:
         raise argparse.ArgumentTypeError("must name a folder, got ''")
     return Path(text).expanduser()
+
+
+def _seconds(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number of seconds, got {text!r}")
+    return int(text)
 
 
 def _due(text: str) -> datetime | None:
@@ -108,20 +85,36 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m tools.course")
     commands = parser.add_subparsers(required=True)
 
-    release = commands.add_parser("release", help="write the student versions")
+    new = commands.add_parser("new", help="start an assignment")
+    new.add_argument("name", help="its name, such as quiz_1")
+    new.add_argument("questions", nargs="*", help="code, proof, written, or such as a1_privacy:2")
+    new.set_defaults(run=_new)
+
+    validate = commands.add_parser("validate", help="check that assignments are fit to release")
+    validate.set_defaults(run=_validate)
+
+    release = commands.add_parser("release", help="validate, and write the student versions")
     release.add_argument("--out", type=_path, default=RELEASE, help="where they go")
     release.set_defaults(run=_release)
 
-    grade = commands.add_parser("grade", help="grade a download; this runs the students' code")
+    grade = commands.add_parser("grade", help="grade a download, in a sandbox")
     grade.add_argument("submissions", type=_path, help="a platform's zip file, or a folder")
     grade.add_argument("--seed", required=True, help="draws the hidden tests' inputs")
-    grade.add_argument("--timeout", type=int, default=30, help="seconds a cell (default 30)")
-    grade.add_argument("--due", type=_due, help="the deadline, for Blackboard and Gradescope")
+    grade.add_argument(
+        "--layout", type=str.lower, default="", help=f"if it is unclear: {', '.join(LAYOUTS)}"
+    )
+    grade.add_argument("--due", type=_due, help="the deadline, if the download gives times")
     grade.add_argument(
         "--count",
-        choices=["latest", "on-time"],
+        choices=merging.POLICIES,
         default="latest",
         help="which of several attempts counts",
+    )
+    grade.add_argument(
+        "--no-sandbox",
+        dest="sealed",
+        action="store_false",
+        help="let the students' code run with your permissions",
     )
     grade.set_defaults(run=_grade)
 
@@ -134,7 +127,11 @@ def _parser() -> argparse.ArgumentParser:
 
     for command in (grade, marks):
         command.add_argument("--out", type=_path, default=GRADED, help="the folder of results")
-    for command in (release, grade, search):
+    for command in (validate, release):
+        command.add_argument("names", nargs="*", help="which assignments (default all)")
+    for command in (validate, release, grade):
+        command.add_argument("--timeout", type=_seconds, default=30, help="seconds a cell (30)")
+    for command in (new, validate, release, grade, search):
         command.add_argument("--source", type=_path, default=SOURCE, help="the assignments")
     return parser
 
@@ -147,6 +144,8 @@ def main(argv: list[str] | None = None) -> None:
         arguments.run(arguments)
     except (CourseError, OSError) as error:
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Nothing was changed.")
 
 
 if __name__ == "__main__":

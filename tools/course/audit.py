@@ -19,6 +19,7 @@ _TEXT = {".html", ".ipynb", ".js", ".json", ".md", ".py", ".tex", ".toml", ".txt
 _IMAGES = {".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"}
 # A shorter passage, such as a one-line formula, may well be in the book in its own right.
 _SHORTEST = 60
+_SHORTEST_NEARBY = 20
 
 
 def _squeeze(text: str) -> str:
@@ -37,13 +38,16 @@ def _secret_parts(source: Path) -> Iterator[tuple[str, dict[str, Any], list[str]
             yield f"{name}, cell {marks.get('grade_id')}", cell, passages
 
 
-def secrets(source: Path) -> dict[str, str]:
-    """The squeezed text of each solution, hidden test and rubric, and the cell that it is from."""
+def secrets(source: Path, suspect: str = "") -> dict[str, str]:
+    """The squeezed text of each solution, hidden test and rubric, and the cell that it is from.
+
+    Those of the assignment `suspect` count even if they are short.
+    """
     return {
         passage: where
         for where, _, passages in _secret_parts(source)
         for passage in map(_squeeze, passages)
-        if len(passage) >= _SHORTEST
+        if len(passage) >= (_SHORTEST_NEARBY if where.startswith(f"{suspect},") else _SHORTEST)
     }
 
 
@@ -94,9 +98,9 @@ def _with_images(name: str, data: bytes) -> str:
     return _unescaped(data.decode(errors="replace")) + encoded
 
 
-def leaks(path: Path, source: Path) -> list[str]:
+def leaks(path: Path, source: Path, suspect: str = "") -> list[str]:
     """A line for each secret that is in a file under `path`, or inside a wheel or zip file."""
-    passages, images = secrets(source), secret_images(source)
+    passages, images = secrets(source, suspect), secret_images(source)
     found, searched = [], 0
     for name, data in _files(path, _TEXT | _IMAGES if images else _TEXT):
         searched += 1

@@ -1,17 +1,20 @@
-# Releasing and grading the assignments. See chapters/instructors.md.
+# Writing, releasing and grading the assignments. See chapters/instructors.md.
 OUT ?= assignments/graded
 TIMEOUT ?= 30
 COUNT ?= latest
+# A variable that happens to be in the environment must not turn the sandbox off.
+SANDBOX := yes
+LAYOUT :=
 
 .PHONY: assignments grade marks
 
 assignments: assignments/release/.released
 
 # The folder is a prerequisite too, so that a removed assignment leaves the release.
-assignments/release/.released: $(ENV) assignments/source tools/course/release.py \
+assignments/release/.released: $(ENV) assignments/source tools/course/edition.py \
 		$(wildcard assignments/source/*/*.ipynb)
 	rm -rf assignments/release
-	$(BIN)/python -m tools.course release
+	$(BIN)/python -m tools.course release --timeout="$(TIMEOUT)"
 	touch $@
 
 # Values reach the shell through the environment, so spaces and quotes in them are safe.
@@ -22,10 +25,11 @@ grade: export COURSE_DUE = $(value DUE)
 
 grade: $(ENV)
 	@test -n "$$COURSE_SUBMISSIONS" -a -n "$$COURSE_SEED" || \
-		{ echo "usage: make grade SUBMISSIONS=zip-or-folder SEED=secret [OUT=folder]" \
-			"[TIMEOUT=30] [DUE=2026-03-01T23:59] [COUNT=latest|on-time]"; exit 2; }
+		{ echo "usage: make grade SUBMISSIONS=zip-or-folder SEED=secret [OUT=folder] [LAYOUT=name]" \
+			"[TIMEOUT=30] [DUE=2026-03-01T23:59] [COUNT=latest|on-time] [SANDBOX=no]"; exit 2; }
 	@$(BIN)/python -m tools.course grade --seed="$$COURSE_SEED" --out="$$COURSE_OUT" \
-		--timeout="$(TIMEOUT)" --due="$$COURSE_DUE" --count="$(COUNT)" -- "$$COURSE_SUBMISSIONS"
+		--timeout="$(TIMEOUT)" --due="$$COURSE_DUE" --count="$(COUNT)" --layout="$(LAYOUT)" \
+		$(if $(filter no,$(SANDBOX)),--no-sandbox) -- "$$COURSE_SUBMISSIONS"
 
 marks: $(ENV)
 	@$(BIN)/python -m tools.course marks --out="$$COURSE_OUT"

@@ -39,7 +39,6 @@ def generator(name: str) -> np.random.Generator:
 def test(body: Test) -> None:
     """Run the decorated test at once, and fail it if the answer calls `dpgen` under any alias.
 
-    Being a function, the test neither reads nor overwrites the student's variables by accident.
     It must work out the expected values without `dpgen`.
     """
     borrowed: list[str] = []
@@ -69,7 +68,8 @@ def _shown(value: Any) -> str:
         return reprlib.repr(value)
     if array.size > 20:
         return f"an array of shape {array.shape}"
-    return " ".join(np.array2string(array, precision=9, separator=", ").split())[:200]
+    text = np.array2string(array, separator=", ", formatter={"float_kind": "{:.10g}".format})
+    return " ".join(text.split())[:200]
 
 
 def _as_array(got: Any) -> NDArray[np.float64] | None:

@@ -47,15 +47,24 @@ class Result:
     # The start of the feedback file's name, if the platform has a form for it.
     label: str = ""
     unreadable: bool = False
+    # The platform's number for the attempt, if it gives one in place of a time.
+    version: int = 0
+    # A hash of the file, and which run of the grader first met it. Formats 1 and 2 have neither.
+    digest: str = ""
+    batch: int = 0
 
     @property
-    def who(self) -> tuple[str, str]:
-        """Two students may share a name, and even an id that they typed in themselves."""
-        return self.platform, self.email or self.id or self.student
+    def who(self) -> tuple[str, str, str]:
+        """Two students may share a name, and two names may come under one id."""
+        return self.platform, self.email or self.id, self.student
 
     @property
     def is_graded(self) -> bool:
         return not any(note.startswith(NOT_GRADED) for note in self.notes)
+
+    @property
+    def has_score(self) -> bool:
+        return self.is_graded and not self.unreadable
 
     def key(self, question: Question) -> str:
         """Ties a mark to the very answer that it was given for, however the rows are sorted."""
@@ -68,7 +77,7 @@ class Result:
 
 
 def load(out: Path) -> list[Result]:
-    """The results of the last grading into `out`."""
+    """The results of all the gradings into `out`."""
     try:
         saved = json.loads((out / "results.json").read_text(encoding="utf-8"))
         return [Result(**r | {"questions": [Question(**q) for q in r["questions"]]}) for r in saved]
@@ -76,7 +85,10 @@ def load(out: Path) -> list[Result]:
         raise CourseError(f"{out} must hold the results.json of an earlier grading") from None
 
 
+def load_if_any(out: Path) -> list[Result]:
+    is_used = (out / "results.json").exists() or (out / "written.csv").exists()
+    return load(out) if is_used else []
+
+
 def store(out: Path, results: list[Result]) -> None:
-    draft = out / "results.part"
-    draft.write_text(json.dumps(list(map(asdict, results))), encoding="utf-8")
-    draft.replace(out / "results.json")
+    (out / "results.json").write_text(json.dumps(list(map(asdict, results))), encoding="utf-8")

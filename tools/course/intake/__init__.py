@@ -1,0 +1,1 @@
+"""Open a download, and find whose work each file is and which assignment it answers."""

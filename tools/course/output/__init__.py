@@ -1,0 +1,1 @@
+"""Keep the results, and write the sheets and the feedback."""

@@ -1,0 +1,1 @@
+"""Run a notebook against the tests, in a sandbox."""
