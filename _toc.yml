@@ -70,6 +70,8 @@ parts:
     chapters:
       - file: chapters/assignments
       - file: chapters/instructors
+        sections:
+          - file: chapters/own_questions
   - caption: Reference
     chapters:
       - file: chapters/summary
