@@ -121,6 +121,11 @@ def replacing(kind, old, new):
     return change
 
 
+def with_an_unasked_helper(cells):
+    replacing(is_answer, "    ### END", "helper = len\n    ### END")(cells)
+    replacing(is_test, "/ size", "/ helper(labels)")(cells)
+
+
 @pytest.mark.parametrize(
     "change, fault",
     [
@@ -136,6 +141,7 @@ def replacing(kind, old, new):
         ),
         (lambda cells: cells.append(new_markdown_cell("**Rubric.** 5: all.")), "see the rubric"),
         (replacing(is_test, "\nexpect(", "\n_hidden.expect("), "uses _hidden outside its hidden"),
+        (with_an_unasked_helper, "needs helper, which students are not asked to define"),
         (replacing(is_answer, "labels):", "labels)"), "quiz-code-answer is not valid Python"),
         (lambda cells: cells[-1].metadata.nbgrader.update(grade_id="quiz-code"), "2 cells have"),
         (lambda cells: cells[-1].metadata.nbgrader.update(task=True), "is a task"),

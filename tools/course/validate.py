@@ -40,7 +40,7 @@ def _form_faults(edition: Edition) -> Iterator[str]:
             yield f"cell {name} is not valid Python: {error.msg}, on line {error.lineno}"
 
 
-def _student_version_faults(edition: Edition, source: Path) -> Iterator[str]:
+def _leaks(edition: Edition, source: Path) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "notebook.ipynb")
         nbformat.write(edition.released, path)
@@ -50,6 +50,9 @@ def _student_version_faults(edition: Edition, source: Path) -> Iterator[str]:
         if re.search(r"^\W*(rubric|mark scheme)\W*[.:*]", cell.source, re.MULTILINE | re.I):
             yield f"students would see the rubric in cell {name_of(cell)}"
 
+
+def _name_faults(edition: Edition) -> Iterator[str]:
+    """Names that the reference has, and that a student with right answers would lack."""
     shown, secret = _code(edition.released), _code(edition.source)
     try:
         known = set().union(*map(names.bound, shown.values()))
@@ -57,7 +60,14 @@ def _student_version_faults(edition: Edition, source: Path) -> Iterator[str]:
         yield f"the student version is not valid Python: {error.msg}"
         return
     tests = [name_of(cell) for cell in edition.source.cells if is_test(cell)]
-    hidden = set().union(*(names.bound(secret[name]) for name in tests if name in secret)) - known
+    hidden = set().union(*(names.bound(secret[name]) for name in tests)) - known
+    answers = [name_of(cell) for cell in edition.source.cells if is_answer(cell)]
+    solved = set().union(*(names.defined(secret[name]) for name in answers if name in secret))
+    mentioned = set(re.findall(r"\w+", " ".join(cell.source for cell in edition.released.cells)))
+    for name in tests:
+        used = names.read(secret[name]) - names.bound(secret[name])
+        if unasked := sorted(used & solved - mentioned):
+            yield f"cell {name} needs {', '.join(unasked)}, which students are not asked to define"
     for name, python in shown.items():
         if missing := sorted(hidden & names.read(python)):
             yield f"cell {name} uses {', '.join(missing)} outside its hidden tests"
@@ -80,7 +90,7 @@ def reference_faults(edition: Edition, grader: Grader) -> list[str]:
 
 
 def faults(edition: Edition, source: Path, grader: Grader) -> list[str]:
-    if found := list(_form_faults(edition)) or list(_student_version_faults(edition, source)):
+    if found := [*_form_faults(edition)] or [*_leaks(edition, source), *_name_faults(edition)]:
         return found
     blank = _graded(edition, edition.released, grader).questions
     free = [f"a blank notebook earns the points of {q.name}" for q in blank if q.score != 0]

@@ -73,6 +73,13 @@ def test_a_mended_or_better_understood_file_leaves_no_stale_row(tmp_path):
     assert [r.student for r in load(tmp_path)] == ["Ada", "bo"]
 
 
+def test_next_weeks_work_does_not_hide_that_this_weeks_has_no_grade(tmp_path):
+    stuck = {"assignment": "", "notes": [f"{NOT_GRADED}: in doubt"], "unreadable": True}
+    save(tmp_path, [result("Ada", "Odd.", **stuck), result("Bo")])
+    save(tmp_path, [result("Ada", assignment="week_2")])
+    assert [r.is_graded for r in load(tmp_path) if r.student == "Ada"] == [False, True]
+
+
 @pytest.mark.parametrize("fault", [PermissionError, KeyboardInterrupt])
 def test_a_failure_at_any_step_of_saving_changes_nothing(tmp_path, monkeypatch, fault):
     save(tmp_path, [result("Ada"), result("Bo")])

@@ -57,10 +57,13 @@ def _is_regraded(old: Result, new: Result) -> bool:
     return old.digest == new.digest and (old.file == new.file or is_renamed)
 
 
-def _is_mended(old: Result, new: Result) -> bool:
+def _is_mended(old: Result, new: Result, earlier: Sequence[Result]) -> bool:
     """Whether `new` takes the place of a file that could not be graded."""
-    is_same = (old.who, _when(old)) == (new.who, _when(new))
-    return is_same and old.assignment in (new.assignment, "") and not old.has_score
+    if old.has_score or (old.who, _when(old)) != (new.who, _when(new)):
+        return False
+    # A file of no known assignment is not mended by one for an assignment that was set later.
+    then = {result.assignment for result in earlier if result.batch <= old.batch} - {""}
+    return new.assignment in ({old.assignment} - {""} or then or {new.assignment})
 
 
 def merge(earlier: Sequence[Result], graded: Sequence[Result], policy: str) -> list[Result]:
@@ -76,7 +79,7 @@ def merge(earlier: Sequence[Result], graded: Sequence[Result], policy: str) -> l
         # An attempt that came with this file before, and does not now, was removed on purpose.
         came_with = {(earlier[n].who, earlier[n].assignment, earlier[n].batch) for n in twins}
         for n, old in enumerate(earlier):
-            if (old.who, old.assignment, old.batch) in came_with or _is_mended(old, new):
+            if (old.who, old.assignment, old.batch) in came_with or _is_mended(old, new, earlier):
                 outdated.add(n)
     kept = [replace(old) for n, old in enumerate(earlier) if n in standing or n not in outdated]
 
