@@ -19,7 +19,7 @@ def result(student="Ada", answer="Because.", images=(), **more):
     return Result(student, file, assignment, questions, **more)
 
 
-def save(out, results, policy="latest"):
+def save(out, results, policy=""):
     with drafting(out) as draft:
         return "\n".join(add_results(draft, results, policy))
 

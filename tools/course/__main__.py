@@ -107,8 +107,8 @@ def _parser() -> argparse.ArgumentParser:
     grade.add_argument(
         "--count",
         choices=merging.POLICIES,
-        default="latest",
-        help="which of several attempts counts",
+        default="",
+        help="which of several attempts counts (as before, or else the latest)",
     )
     grade.add_argument(
         "--no-sandbox",

@@ -1,7 +1,11 @@
-"""The kinds of cell in an assignment, as nbgrader's metadata marks them."""
+"""An assignment's questions, and its kinds of cell as nbgrader's metadata marks them."""
+
+import re
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+
+HEADING = re.compile(r"^## +(\d+)\.", re.MULTILINE)
 
 
 def _marks(cell: NotebookNode) -> dict:
@@ -28,3 +32,14 @@ def points_of(cell: NotebookNode) -> float:
 def as_python(code: str) -> str:
     """A code cell's text, with IPython's % and ! lines written as calls."""
     return TransformerManager().transform_cell(code)
+
+
+def by_question(notebook: NotebookNode) -> dict[str, list[NotebookNode]]:
+    """The cells under each question's number. Those before the first are under ""."""
+    parts: dict[str, list[NotebookNode]] = {"": []}
+    number = ""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and (heading := HEADING.search(cell.source)):
+            number = number if is_answer(cell) else heading[1]
+        parts.setdefault(number, []).append(cell)
+    return parts

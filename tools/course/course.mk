@@ -1,7 +1,6 @@
 # Writing, releasing and grading the assignments. See chapters/instructors.md.
 OUT ?= assignments/graded
 TIMEOUT ?= 30
-COUNT ?= latest
 # A variable that happens to be in the environment must not turn the sandbox off.
 SANDBOX := yes
 LAYOUT :=
@@ -28,8 +27,9 @@ grade: $(ENV)
 		{ echo "usage: make grade SUBMISSIONS=zip-or-folder SEED=secret [OUT=folder] [LAYOUT=name]" \
 			"[TIMEOUT=30] [DUE=2026-03-01T23:59] [COUNT=latest|on-time] [SANDBOX=no]"; exit 2; }
 	@$(BIN)/python -m tools.course grade --seed="$$COURSE_SEED" --out="$$COURSE_OUT" \
-		--timeout="$(TIMEOUT)" --due="$$COURSE_DUE" --count="$(COUNT)" --layout="$(LAYOUT)" \
-		$(if $(filter no,$(SANDBOX)),--no-sandbox) -- "$$COURSE_SUBMISSIONS"
+		--timeout="$(TIMEOUT)" --due="$$COURSE_DUE" --layout="$(LAYOUT)" \
+		$(if $(COUNT),--count="$(COUNT)") $(if $(filter no,$(SANDBOX)),--no-sandbox) \
+		-- "$$COURSE_SUBMISSIONS"
 
 marks: $(ENV)
 	@$(BIN)/python -m tools.course marks --out="$$COURSE_OUT"

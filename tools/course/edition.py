@@ -11,7 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from tools.course import CourseError, editions
-from tools.course.cells import is_answer, name_of, points_of
+from tools.course.cells import is_answer, is_test, name_of, points_of
 from tools.course.images import is_shown
 
 # Editors drop metadata and students rename files, so the notebook's origin is in its text.
@@ -27,6 +27,14 @@ def _check_markers(notebook: NotebookNode) -> None:
         markers = [found[0].strip("#= ") for found in _MARKER.finditer(cell.source)]
         if not _REGIONS.fullmatch("".join(f"{marker};" for marker in markers)):
             raise RuntimeError(f"cell {number} has misspelt or unpaired markers, {markers}")
+        for marker, kind, fits in [
+            ("BEGIN SOLUTION", "Autograded answer", is_answer(cell)),
+            ("BEGIN HIDDEN TESTS", "Autograded tests", is_test(cell)),
+        ]:
+            if marker in markers and not fits:
+                raise RuntimeError(
+                    f"cell {number} has {marker}, so make it {kind!r} under Create Assignment"
+                )
 
 
 def _remove_secrets(notebook: NotebookNode) -> None:

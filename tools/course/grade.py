@@ -78,7 +78,7 @@ def grade(
     timeout: int,
     layout: str = "",
     due: datetime | None = None,
-    count: str = "latest",
+    count: str = "",
     sealed: bool = True,
 ) -> None:
     """Grade every attempt in a folder or a zip file, and report on the way."""

@@ -114,6 +114,10 @@ def expect(
     tolerance: float = 1e-9,
 ) -> None:
     """`close` for one call, which the message then shows. The function gets copies of arrays."""
+    if isinstance(tolerance, dict):
+        raise TypeError(
+            f"tolerance must be a number, and only a self-check takes slips: {tolerance}"
+        )
     got = function(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
     if difference := _difference(got, expected, tolerance):
         name = getattr(function, "__name__", "your function")

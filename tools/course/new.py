@@ -11,11 +11,18 @@ import nbformat
 from nbformat import NotebookNode
 
 from tools.course import TEMPLATE, CourseError, names, source_notebooks
-from tools.course.cells import as_python, is_answer, is_test, name_of, points_of
+from tools.course.cells import (
+    HEADING,
+    as_python,
+    by_question,
+    is_answer,
+    is_test,
+    name_of,
+    points_of,
+)
 from tools.course.edition import Edition
 
 SAMPLES = {"code": "1", "proof": "2", "written": "3"}
-_HEADING = re.compile(r"^## +(\d+)\.", re.MULTILINE)
 _MENTION = re.compile(r"\bquestions? \d", re.IGNORECASE)
 
 
@@ -28,17 +35,6 @@ class _Question:
     home_of: dict[str, str]
 
 
-def _split(notebook: NotebookNode) -> dict[str, list[NotebookNode]]:
-    """The cells under each question's number. Those before the first are under ""."""
-    parts: dict[str, list[NotebookNode]] = {"": []}
-    number = ""
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown" and (heading := _HEADING.search(cell.source)):
-            number = number if is_answer(cell) else heading[1]
-        parts.setdefault(number, []).append(cell)
-    return parts
-
-
 def _code(cells: Iterable[NotebookNode]) -> str:
     return "\n".join(as_python(cell.source) for cell in cells if cell.cell_type == "code")
 
@@ -46,14 +42,14 @@ def _code(cells: Iterable[NotebookNode]) -> str:
 def _find(label: str, source: Path) -> _Question:
     title, _, number = label.partition(":")
     if label in SAMPLES:
-        return _Question(label, _split(Edition(TEMPLATE).source)[SAMPLES[label]], {})
+        return _Question(label, by_question(Edition(TEMPLATE).source)[SAMPLES[label]], {})
     paths = source_notebooks(source)
     if title not in paths or not number:
         raise CourseError(
             f"question must be code, proof, written or NAME:NUMBER, "
             f"with NAME one of {', '.join(paths)}, got {label!r}"
         )
-    parts = _split(Edition(paths[title]).source)
+    parts = by_question(Edition(paths[title]).source)
     if number not in parts:
         raise CourseError(
             f"{title} has the questions {', '.join(filter(None, parts))}, got {label!r}"
@@ -105,10 +101,10 @@ def new(name: str, labels: Sequence[str], source: Path) -> list[str]:
         raise CourseError(f"a question can be asked only once, got {twice[0]!r} twice")
 
     notebook, said = Edition(TEMPLATE).source, []
-    notebook.cells = _split(notebook)[""]
+    notebook.cells = by_question(notebook)[""]
     for number, label in enumerate(labels := labels or list(SAMPLES), start=1):
         cells = _standing_alone(_find(label, source), labels[: number - 1])
-        cells[0].source = _HEADING.sub(f"## {number}.", cells[0].source, count=1)
+        cells[0].source = HEADING.sub(f"## {number}.", cells[0].source, count=1)
         if any(_MENTION.search(cell.source) for cell in cells):
             said.append(f"Question {number} refers to another by its old number. Mend its text.")
         notebook.cells += cells

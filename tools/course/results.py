@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -49,9 +49,14 @@ class Result:
     unreadable: bool = False
     # The platform's number for the attempt, if it gives one in place of a time.
     version: int = 0
-    # A hash of the file, and which run of the grader first met it. Formats 1 and 2 have neither.
+    # Formats 1 and 2 have none of the rest. A hash of the file:
     digest: str = ""
+    # The numbers of the first and the last run of the grader that met it.
     batch: int = 0
+    last_batch: int = 0
+    # The assignment's deadline, and its rule for which attempt counts. Later runs inherit them.
+    due: str = ""
+    policy: str = ""
 
     @property
     def who(self) -> tuple[str, str, str]:
@@ -74,6 +79,12 @@ class Result:
     def score(self, question: Question, marks: Mapping[str, float]) -> float | None:
         """The points earned, or None while the answer awaits its mark."""
         return marks.get(self.key(question)) if question.score is None else question.score
+
+
+def last_given(results: Iterable[Result], setting: str) -> dict[str, str]:
+    """For each assignment, the `due` or the `policy` of the last run that had one."""
+    in_order = sorted(results, key=lambda result: result.last_batch)
+    return {r.assignment: getattr(r, setting) for r in in_order if getattr(r, setting)}
 
 
 def load(out: Path) -> list[Result]:

@@ -1,5 +1,7 @@
 """Check an assignment: the reference earns everything, a blank earns nothing, and nothing leaks."""
 
+import ast
+import math
 import re
 import tempfile
 from collections import Counter
@@ -10,7 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from tools.course import CourseError, audit, names
-from tools.course.cells import as_python, is_answer, is_test, name_of, points_of
+from tools.course.cells import as_python, by_question, is_answer, is_test, name_of, points_of
 from tools.course.edition import Edition, every_edition
 from tools.course.intake.submissions import parse
 from tools.course.run.autograde import Graded, Grader, failure_in
@@ -33,6 +35,15 @@ def _form_faults(edition: Edition) -> Iterator[str]:
     for cell in cells:
         if cell.metadata.get("nbgrader", {}).get("task"):
             yield f"cell {name_of(cell)} is a task, whose points the grader cannot count"
+    for number, part in by_question(edition.source).items():
+        stated = (
+            re.search(r"^## .*\(([\d.]*\d) points?\)", part[0].source, re.M) if number else None
+        )
+        if stated and not math.isclose(float(stated[1]), total := sum(map(points_of, part))):
+            yield (
+                f"question {number} says {stated[1]} points, but its cells give {total:g}. "
+                "Check each one's kind and points in the Create Assignment panel"
+            )
     for name, python in _code(edition.source).items():
         try:
             compile(python, name, "exec")
@@ -47,12 +58,16 @@ def _leaks(edition: Edition, source: Path) -> Iterator[str]:
         leaks = audit.leaks(path, source, suspect=edition.name)
         yield from (leak.replace(str(path), "the student version") for leak in leaks)
     for cell in edition.released.cells:
-        if re.search(r"^\W*(rubric|mark scheme)\W*[.:*]", cell.source, re.MULTILINE | re.I):
-            yield f"students would see the rubric in cell {name_of(cell)}"
+        if re.search(
+            r"^\W*(rubric|mark scheme|model answer|solution)\W*[.:*]",
+            cell.source,
+            re.MULTILINE | re.I,
+        ):
+            yield f"students would see a rubric or a solution in cell {name_of(cell)}"
 
 
 def _name_faults(edition: Edition) -> Iterator[str]:
-    """Names that the reference has, and that a student with right answers would lack."""
+    """Names that a student with right answers would lack, and tests that nothing calls."""
     shown, secret = _code(edition.released), _code(edition.source)
     try:
         known = set().union(*map(names.bound, shown.values()))
@@ -68,6 +83,11 @@ def _name_faults(edition: Edition) -> Iterator[str]:
         used = names.read(secret[name]) - names.bound(secret[name])
         if unasked := sorted(used & solved - mentioned):
             yield f"cell {name} needs {', '.join(unasked)}, which students are not asked to define"
+    idle = hidden.difference(*map(names.read, secret.values()))
+    for name in tests:
+        for node in ast.parse(secret[name]).body:
+            if isinstance(node, ast.FunctionDef) and not node.decorator_list and node.name in idle:
+                yield f"{node.name} in cell {name} never runs. Put @_hidden.test above it"
     for name, python in shown.items():
         if missing := sorted(hidden & names.read(python)):
             yield f"cell {name} uses {', '.join(missing)} outside its hidden tests"

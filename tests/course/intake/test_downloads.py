@@ -142,6 +142,21 @@ def test_blackboard(collected, count, counted):
     assert not any("also handed in" in note for r in results for note in r.notes)
 
 
+def test_a_later_run_inherits_the_deadline(collected):
+    earlier = collected(BLACKBOARD, "2026-03-01T23:59", "on-time")
+    again = collected(BLACKBOARD, count="", earlier=earlier)
+    assert [(r.late, r.counts) for r in again] == [(False, True), (True, False), (False, True)]
+
+
+def test_last_weeks_notebook_in_this_weeks_download_leaves_last_weeks_grade(collected):
+    earlier = collected(["ada_123_4567_a.ipynb", "bo_124_4568_a.ipynb"])
+    results = collected(["ada_123_5567_wrong.ipynb", "bo_124_5568_a2_.ipynb"], earlier=earlier)
+    wrong, old = (result for result in results if result.student == "ada")
+    assert old == earlier[0] and not wrong.is_graded and "grade it by itself" in wrong.notes[0]
+    alone = collected(["ada_123_5567_wrong.ipynb"], earlier=results, layout="canvas")
+    assert [r.file for r in alone if r.student == "ada" and r.counts] == [wrong.file]
+
+
 def test_a_receipt_alone_is_a_student_with_no_file(collected):
     (result,) = collected({"Week 1_user1_attempt_2026-03-01-10-00-00.txt": ""})
     assert (result.student, result.notes) == ("user1", ["no file was handed in"])
@@ -240,6 +255,8 @@ def test_students_are_neither_merged_nor_invented(collected, files, students):
         (["Sam.ipynb", "Sam.zip/a1_privacy.ipynb"], "folders", ["Sam.ipynb", "Sam.zip"]),
         (["a1_privacy (1).ipynb", "a1_privacy.ipynb"], "files", ["a1_privacy (1)", "a1_privacy"]),
         (["Ada/draft.ipynb", "Ada/final.ipynb"], "folders", ["Ada", "Ada"]),
+        (["Bo corrected.ipynb", "Bo.ipynb"], "files", ["Bo corrected", "Bo"]),
+        (["Mon/Ada.ipynb", "Tue/Bo.ipynb"], "files", ["Ada", "Bo"]),
         (["late/a1_privacy_Ada.ipynb"], "files", ["Ada"]),
         (["Mon/Ada.ipynb", "Mon/Bo.ipynb", "Tue/Cy.ipynb"], "files", ["Ada", "Bo", "Cy"]),
         (

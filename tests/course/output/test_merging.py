@@ -38,25 +38,53 @@ def test_another_week_and_a_latecomer_leave_the_rest_alone(tmp_path):
 
 def test_grading_the_class_again_does_not_undo_a_resubmission(tmp_path):
     save(tmp_path, [result("Ada", "First.")])
-    assert "Check that each of these is one student" in save(tmp_path, [result("Ada", "Second.")])
+    assert "Check that they are all by one student" in save(tmp_path, [result("Ada", "Second.")])
     save(tmp_path, [result("Ada", "First.")])
     assert len(load(tmp_path)) == 2 and "Second." in pages(tmp_path)["Ada.html"].text
     assert all(len(r.notes) == 1 for r in load(tmp_path))
 
 
 @pytest.mark.parametrize("policy, day", [("latest", "day 2"), ("on-time", "day 1")])
-def test_a_later_download_competes_with_the_earlier_attempts(tmp_path, policy, day):
+def test_a_later_download_competes_with_the_earlier_attempts_by_their_rule(tmp_path, policy, day):
     save(tmp_path, [attempt(1, late=False)], policy)
-    save(tmp_path, [attempt(2, late=True)], policy)
+    said = save(tmp_path, [attempt(2, late=True)])
+    assert f"several files for {FIRST}, and {day!r} counts" in said
     assert counting(tmp_path) == [("Ada", FIRST, day)]
 
 
 def test_removing_an_attempt_and_grading_again_overrules_the_choice(tmp_path):
+    save(tmp_path, [attempt(1)])
     save(tmp_path, [attempt(1), attempt(2, answer="Other.")])
     mark(tmp_path, {"mark": "3"})
     assert "written-1.csv" in save(tmp_path, [attempt(1)])
     assert counting(tmp_path) == [("Ada", FIRST, "day 1")]
     assert table(tmp_path / "written-1.csv")[0]["mark"] == "3"
+
+
+def test_a_finished_file_beats_a_draft_with_the_same_code(tmp_path):
+    draft = result(answer="", file="draft")
+    draft.questions[1].score = 0
+    save(tmp_path, [result(file="finished"), draft])
+    assert counting(tmp_path) == [("Ada", FIRST, "finished")]
+
+
+def test_a_mark_is_set_aside_when_its_questions_points_change(tmp_path):
+    save(tmp_path, [result()])
+    mark(tmp_path, {"mark": "8"})
+    again = result()
+    again.questions[1].points = 5
+    assert "written-1.csv" in save(tmp_path, [again])
+    assert [(r["score"], r["unmarked"]) for r in table(tmp_path / "grades.csv")] == [("80", "5")]
+
+
+def test_deleting_a_row_loses_nothing_and_emptying_a_cell_takes_its_mark_back(tmp_path):
+    save(tmp_path, [result("Ada"), result("Bo")])
+    mark(tmp_path, {"mark": "4"}, {"mark": "5", "comment": "Good"})
+    lines = (tmp_path / "written.csv").read_text("utf-8").splitlines()
+    (tmp_path / "written.csv").write_text("\n".join(lines[:-1]), "utf-8")
+    mark(tmp_path, {"mark": ""})
+    rows = table(tmp_path / "written.csv")
+    assert [(row["mark"], row["comment"]) for row in rows] == [("", ""), ("5", "Good")]
 
 
 def test_a_file_that_cannot_be_run_this_time_keeps_its_grade(tmp_path):

@@ -33,7 +33,7 @@ STRAY_LINES = [
     "%%capture\n!pip install dpgen.whl\nimport os; os.chdir('/content')",
     "%pip uninstall -y sympy\n%conda install numpy\n%load_ext google.colab.data_table",
     "name = input()\nexit()",
-    "%tensorflow_version 2.x",
+    "%tensorflow_version 2.x\npip install dpgen.whl",
     "import subprocess, sys\nsubprocess.check_call([sys.executable, '-m', 'pip', 'install', 'x'])",
 ]
 # Right, given a right privacy_loss.

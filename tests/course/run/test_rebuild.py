@@ -117,6 +117,14 @@ def test_an_answer_that_cannot_be_told_from_the_one_before_goes_to_the_marker():
     assert "part of the one before" in cells["a1-pointwise"].source
 
 
+def test_an_answer_in_an_added_cell_takes_the_place_of_an_untouched_stub():
+    at = position(blank(FIRST), "a1-loss-answer")
+    notebook = answered(FIRST, loss_answer=blank(FIRST).cells[at].source)
+    notebook.cells.append(new_code_cell(code := answered(FIRST).cells[at].source))
+    cells, notes = rebuilt(notebook)
+    assert cells["a1-loss-answer"].source == code and "taken from an added cell" in notes[0]
+
+
 def test_an_import_added_to_a_given_cell_is_kept_and_nothing_else():
     notebook = answered(FIRST)
     notebook.cells[2].source += "\n!pip install dpgen.whl\nimport math\nexpect = print"

@@ -15,7 +15,7 @@ from tools.course.intake.recognition import InDoubt, Unrelated, identify
 from tools.course.intake.senders import Download, Sender
 from tools.course.intake.submissions import Cell, Unreadable, parse
 from tools.course.intake.unpack import File, unpack
-from tools.course.results import NOT_GRADED, Result
+from tools.course.results import NOT_GRADED, Result, last_given
 from tools.course.text import printable
 
 _Course = Mapping[str, Sequence[Edition]]
@@ -52,17 +52,17 @@ def _is_attempt(file: File, found: Edition | Unreadable) -> bool:
     return may_be or isinstance(found, Edition)
 
 
-def _is_late(sender: Sender, due: datetime | None) -> bool | None:
-    if due is None or sender.time is None:
-        return sender.late
-    if sender.time.tzinfo is None:
-        return sender.time > due.replace(tzinfo=None)
-    if due.tzinfo is None:
+def _flag_if_late(result: Result, due: datetime) -> None:
+    result.due = due.isoformat()
+    if not result.submitted:
+        return
+    time = datetime.fromisoformat(result.submitted)
+    if time.tzinfo and not due.tzinfo:
         raise CourseError(
-            f"due needs its offset from UTC for a {sender.platform} download, "
+            f"due needs its offset from UTC for a {result.platform} download, "
             f"as in {due:%Y-%m-%dT%H:%M}-05:00, got {due.isoformat()}"
         )
-    return sender.time > due
+    result.late = time > (due if time.tzinfo else due.replace(tzinfo=None))
 
 
 def _beside(notebook: File, sender: Sender, sent: _Sent) -> dict[str, bytes]:
@@ -77,7 +77,7 @@ def _beside(notebook: File, sender: Sender, sent: _Sent) -> dict[str, bytes]:
     return by_name | {posixpath.relpath(path, notebook.path.parent): data for path, data in files}
 
 
-def _result(file: File, sender: Sender, due: datetime | None) -> Result:
+def _result(file: File, sender: Sender) -> Result:
     return Result(
         sender.name,
         printable(file.path.as_posix()),
@@ -86,7 +86,7 @@ def _result(file: File, sender: Sender, due: datetime | None) -> Result:
         id=sender.id,
         email=sender.email,
         submitted=sender.time.isoformat(" ", "seconds") if sender.time else "",
-        late=_is_late(sender, due),
+        late=sender.late,
         label=printable(sender.label),
         version=sender.version,
         digest=file.digest,
@@ -97,7 +97,6 @@ def _attempts_of(
     sent: _Sent,
     examined: Mapping[PurePosixPath, Edition | Unreadable],
     download: Download,
-    due: datetime | None,
 ) -> list[Attempt]:
     """One student's attempts. The files that merely came with them are noted."""
     own = [(file, sender) for file, sender in sent if not is_receipt(file.path.name, sender)]
@@ -108,7 +107,7 @@ def _attempts_of(
     more = f" and {len(extras) - 5} more" if len(extras) > 5 else ""
     attempts = []
     for file, sender in work or sent[:1]:
-        attempt = Attempt(file.path, _result(file, sender, due))
+        attempt = Attempt(file.path, _result(file, sender))
         if isinstance(found := examined[file.path], Edition):
             attempt.edition, attempt.cells = found, parse(file.data, _beside(file, sender, sent))
             attempt.result.assignment = found.name
@@ -131,6 +130,23 @@ def _place_the_broken(
         own = {a.edition.name for a in attempts if a.edition and a.result.who == result.who}
         only = [min(names) for names in (own, everyones) if len(names) == 1]
         result.assignment = max(named, key=len) if named else next(iter(only), "")
+
+
+def _hold_back_old_work(attempts: Sequence[Attempt], earlier: Sequence[Result]) -> None:
+    """Last week's notebook, handed in by mistake for this week's, must not replace its grade."""
+    shares = Counter(attempt.edition.name for attempt in attempts if attempt.edition)
+    handed = {(attempt.result.who, attempt.result.assignment) for attempt in attempts}
+    for attempt in (attempt for attempt in attempts if attempt.edition):
+        new, name = attempt.result, attempt.result.assignment
+        expected = [n for n in shares if shares[n] >= shares[name] and (new.who, n) not in handed]
+        old = [r for r in earlier if (r.student, r.assignment) == (new.student, name)]
+        is_known = any(r.digest == new.digest or (not r.digest and r.file == new.file) for r in old)
+        if expected and any(r.has_score for r in old) and not is_known:
+            attempt.edition, new.assignment, new.unreadable = None, "", True
+            new.notes.append(
+                f"{NOT_GRADED}: it answers {name}, which this student has a grade for, and the "
+                f"others answer {expected[0]}. If it is a resubmission, grade it by itself"
+            )
 
 
 def collect(
@@ -156,11 +172,14 @@ def collect(
         students[sender.who].append((file, sender))
     if not students:
         raise CourseError(f"submissions must hold a student's file, got {place}")
-    attempts = [
-        a for sent in students.values() for a in _attempts_of(sent, examined, download, due)
-    ]
+    attempts = [a for sent in students.values() for a in _attempts_of(sent, examined, download)]
     if due is not None and not any(attempt.result.submitted for attempt in attempts):
         raise CourseError(f"due cannot be used, as {place} gives no times, got {due}")
     broken = [a.result for a in attempts if not isinstance(examined[a.path], Edition | InDoubt)]
     _place_the_broken(broken, attempts, course)
+    _hold_back_old_work(attempts, earlier)
+    deadlines = last_given(earlier, "due")
+    for result in (attempt.result for attempt in attempts):
+        if deadline := due.isoformat() if due else deadlines.get(result.assignment):
+            _flag_if_late(result, datetime.fromisoformat(deadline))
     return attempts

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import combinations
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -28,14 +29,18 @@ class _Name(NamedTuple):
     entry: PurePosixPath
 
 
+@cache
 def _gist(name: str) -> str:
     """What two names of one person may be expected to share."""
     return re.sub(r"[\W_]", "", _VERSION.sub("", _COPY.sub("", name).casefold()))
 
 
 def _is_alike(first: str, second: str) -> bool:
-    numbered = (re.sub(r"[ _-]\d\d?$", "", name) for name in (first, second))
-    return _gist(first) == _gist(second) or list(numbered) in ([first] * 2, [second] * 2)
+    """As are Sam and sam (1), or Sam and Sam_corrected."""
+    shorter, longer = sorted(
+        (re.findall(r"[^\W_]+", n.casefold()) for n in (first, second)), key=len
+    )
+    return _gist(first) == _gist(second) or longer[: len(shorter)] == shorter
 
 
 def _stem(path: PurePosixPath, depth: int) -> str:
@@ -140,6 +145,15 @@ def files(download: Download) -> Reading:
     return _reading(students)
 
 
+def _other_name(path: PurePosixPath, name: _Name, download: Download) -> str:
+    """A name further down the path that has nothing in common with `name`, or ""."""
+    inner = _names(path, download, name.entry) if name.entry != path else []
+    own = _gist(name.text)
+    return next(
+        (n.text for n in inner if own not in _gist(n.text) and _gist(n.text) not in own), ""
+    )
+
+
 def _doubts(download: Download, names: Mapping[PurePosixPath, _Name]) -> Iterable[str]:
     def text(path: PurePosixPath) -> str:
         return names[path].text
@@ -147,12 +161,12 @@ def _doubts(download: Download, names: Mapping[PurePosixPath, _Name]) -> Iterabl
     for (first, x), (second, y) in combinations(download.attempts.items(), 2):
         if _are_rivals(x, y) and _is_alike(text(first), text(second)):
             yield f"{first} and {second} could be by one student, or by two"
-    if len({names[path].entry for path in download.attempts}) == 1:
-        for path in download.attempts:
-            own = _gist(text(path))
-            for inner in _names(path, download, names[path].entry) if path.parent.parts else ():
-                if own not in _gist(inner.text) and _gist(inner.text) not in own:
-                    yield f"{path} could be by {text(path)!r}, or by {inner.text!r}"
+    # A folder may be a section with one student, or hold the only latecomer.
+    inner = {path: _other_name(path, names[path], download) for path in download.attempts}
+    folders_of = {other: names[path].entry for path, other in inner.items()}
+    if "" not in folders_of and all(folders_of[inner[p]] == names[p].entry for p in inner):
+        for path, other in inner.items():
+            yield f"{path} could be by {text(path)!r}, or by {other!r}"
     for path, rivals in _graded_before(download):
         entry = printable(names[path].entry.as_posix())
         is_named = _gist(text(path)) and _names(path, download, PurePosixPath())

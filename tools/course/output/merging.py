@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from tools.course.results import Result
+from tools.course.results import Result, last_given
 
 POLICIES = ("latest", "on-time")
 _OUR_NOTE = re.compile(r"late|one of \d+ files from this student: .* counts", re.DOTALL)
@@ -22,7 +22,7 @@ def _choose(attempts: list[Result], policy: str) -> None:
     """Number one student's attempts at an assignment, and let one of them count.
 
     That is the latest that could be read, or with `on-time` the latest of those that are not late.
-    Where the order is unknown, the best automatic score counts.
+    Where the order is unknown, it is the one that can earn the most.
     """
     attempts.sort(key=lambda r: (_when(r), r.batch))
     # An attempt that the grader could not run may well be the right one, so it stays in view.
@@ -34,7 +34,7 @@ def _choose(attempts: list[Result], policy: str) -> None:
             _when(r),
             r.batch,
             not r.is_graded,
-            sum(question.score or 0 for question in r.questions),
+            sum(q.points if q.score is None else q.score for q in r.questions),
         ),
     )
     for number, result in enumerate(attempts, start=1):
@@ -66,20 +66,26 @@ def _is_mended(old: Result, new: Result, earlier: Sequence[Result]) -> bool:
     return new.assignment in ({old.assignment} - {""} or then or {new.assignment})
 
 
-def merge(earlier: Sequence[Result], graded: Sequence[Result], policy: str) -> list[Result]:
+def merge(earlier: Sequence[Result], graded: Sequence[Result], policy: str = "") -> list[Result]:
     """Both lists as one. A file that was graded again has its new result, if it could be run."""
-    batch = 1 + max((result.batch for result in earlier), default=0)
+    batch = 1 + max((result.last_batch for result in earlier), default=0)
+    policies = last_given(earlier, "policy")
+    policies |= {result.assignment: policy for result in graded if policy}
     added, outdated, standing = [], set(), set()
     for new in graded:
         twins = [n for n, old in enumerate(earlier) if _is_regraded(old, new)]
         if not new.is_graded and any(earlier[n].has_score for n in twins):
             standing.update(twins)
             continue
-        added.append(replace(new, batch=min((earlier[n].batch for n in twins), default=batch)))
+        first = min((earlier[n].batch for n in twins), default=batch)
+        rule = policies.get(new.assignment, "")
+        added.append(replace(new, batch=first, last_batch=batch, policy=rule))
         # An attempt that came with this file before, and does not now, was removed on purpose.
-        came_with = {(earlier[n].who, earlier[n].assignment, earlier[n].batch) for n in twins}
+        came_with = {(earlier[n].who, earlier[n].assignment, earlier[n].last_batch) for n in twins}
         for n, old in enumerate(earlier):
-            if (old.who, old.assignment, old.batch) in came_with or _is_mended(old, new, earlier):
+            if (old.who, old.assignment, old.last_batch) in came_with or _is_mended(
+                old, new, earlier
+            ):
                 outdated.add(n)
     kept = [replace(old) for n, old in enumerate(earlier) if n in standing or n not in outdated]
 
@@ -87,6 +93,6 @@ def merge(earlier: Sequence[Result], graded: Sequence[Result], policy: str) -> l
     for result in kept + added:
         attempts[result.who, result.assignment].append(result)
     touched = [*added, *(earlier[n] for n in outdated)]
-    for student in {(result.who, result.assignment) for result in touched} & attempts.keys():
-        _choose(attempts[student], policy)
+    for who, assignment in {(r.who, r.assignment) for r in touched} & attempts.keys():
+        _choose(attempts[who, assignment], policies.get(assignment, "latest"))
     return sorted(kept + added, key=lambda result: result.assignment)

@@ -27,6 +27,7 @@ def _renew_sheet(draft: Draft, results: list[Result], sheet: written.Sheet) -> l
 
 def _hand_back(draft: Draft, results: list[Result], sheet: written.Sheet) -> list[str]:
     out = draft.out
+    written.keep_copy(draft.folder, sheet)
     sheets.write(draft.folder, results, sheet.marks)
     feedback.write(draft, results, sheet)
     left_out = uploads.write(draft, results, sheet.marks)
@@ -42,19 +43,25 @@ def _hand_back(draft: Draft, results: list[Result], sheet: written.Sheet) -> lis
     ]
 
 
-def add_results(draft: Draft, graded: Sequence[Result], policy: str = "latest") -> list[str]:
+def _choices(results: Sequence[Result], graded: Sequence[Result]) -> list[str]:
+    """Which file counts, for each student of this run who has several."""
+    present = {(result.who, result.assignment) for result in graded}
+    chosen = [r for r in results if r.counts and r.attempt and (r.who, r.assignment) in present]
+    return [
+        f"{r.student!r} has several files for {r.assignment}, and {r.file!r} counts."
+        + ("" if r.platform else " Check that they are all by one student.")
+        for r in chosen
+    ]
+
+
+def add_results(draft: Draft, graded: Sequence[Result], policy: str = "") -> list[str]:
     """Add a run's results to those in the folder. Return what to tell the instructor."""
     earlier = stored.load_if_any(draft.out)
     results = merging.merge(earlier, graded, policy)
     sheet = written.carry(written.read(draft.out, earlier), earlier, results)
     stored.store(draft.folder, results)
     said = _renew_sheet(draft, results, sheet)
-    present = {(result.who, result.assignment) for result in graded}
-    several = [r for r in results if not (r.counts or r.platform)]
-    if names := [r.student for r in several if (r.who, r.assignment) in present]:
-        said.append(
-            f"Check that each of these is one student, for only one file counts: {_listed(names)}"
-        )
+    said += _choices(results, graded)
     return said + _hand_back(draft, results, sheet)
 
 
@@ -63,8 +70,8 @@ def add_marks(out: Path) -> list[str]:
     results = stored.load(out)
     sheet, said = written.read(out, results), []
     with drafting(out) as draft:
-        # A spreadsheet that was open during a grading saves the sheet without the new answers.
+        # A spreadsheet that was open during a grading, for one, saves it without the new rows.
         if missing := {r.key(q) for r, q in written.to_mark(results) if r.counts} - sheet.keys:
-            said = [f"Put {len(missing)} missing answers back into {out / written.NAME}."]
+            said = [f"Put {len(missing)} missing rows back into {out / written.NAME}."]
             said += _renew_sheet(draft, results, sheet)
         return said + _hand_back(draft, results, sheet)

@@ -1,5 +1,6 @@
 """written.csv: the answers going out to a marker, and marks and comments coming back."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from tools.course.output import tables
 from tools.course.results import Question, Result
 
 NAME = "written.csv"
+_COPY = "marks.json"
 _HEADER = "key student question mark points answer rubric comment images id attempt assignment"
 _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
@@ -53,7 +55,17 @@ def read(out: Path, results: Sequence[Result]) -> Sheet:
                 raise CourseError(f"{where}: this answer already has the mark {first:g}")
         if comment and (said := sheet.comments.setdefault(key, comment)) != comment:
             raise CourseError(f"{where}: this answer already has the comment {said!r}")
+    if (out / _COPY).exists():
+        marks, comments = json.loads((out / _COPY).read_bytes())
+        for key in points.keys() - sheet.keys:
+            sheet.marks |= {key: marks[key]} if key in marks else {}
+            sheet.comments |= {key: comments[key]} if key in comments else {}
     return sheet
+
+
+def keep_copy(out: Path, sheet: Sheet) -> None:
+    """So that deleting a row loses nothing. Emptying its cell is the way to take a mark back."""
+    (out / _COPY).write_text(json.dumps([sheet.marks, sheet.comments], sort_keys=True))
 
 
 def _content(result: Result, question: Question) -> tuple[object, ...]:
@@ -67,10 +79,12 @@ def _carried(
     """`typed` under the present keys, and whether some of it belongs to no present answer."""
     old = {r.key(q): _content(r, q) for r, q in to_mark(before)}
     new = {r.key(q): (r, q) for r, q in to_mark(after)}
+    points = {r.key(q): q.points for r, q in to_mark(before)}
     by_content = {content: key for key, content in old.items() if key in typed}
     carried, unused = {}, set(typed)
     for key, (r, q) in new.items():
-        sources = [key]
+        # A mark out of 10 is no mark out of 5.
+        sources = [key] if points.get(key) == q.points else []
         if key not in old:
             # A file may have a new name, and format 1 keyed the text without its pictures.
             text_only = r.key(replace(q, images=[]))

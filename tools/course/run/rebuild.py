@@ -2,13 +2,14 @@
 
 import copy
 from collections import defaultdict
+from collections.abc import Mapping
 
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell
 
 from tools.course import images, names
 from tools.course.cells import as_python, is_answer, name_of, points_of
-from tools.course.intake.matching import places
+from tools.course.intake.matching import functions, places, words
 from tools.course.intake.submissions import Cell
 
 # More changed cells than this are a sign of another edition, and not of editing.
@@ -51,6 +52,16 @@ def _imports(code: str) -> list[str]:
         return []
 
 
+def _answered_elsewhere(
+    stub: NotebookNode, submitted: Cell, added: Mapping[str | None, list[Cell]]
+) -> str:
+    """If the stub is untouched, the last added cell that defines its function, or ""."""
+    if words(submitted.source) != words(stub.source):
+        return ""
+    code = [cell.source for cells in added.values() for cell in cells if cell.kind == "code"]
+    return next((text for text in reversed(code) if functions(text) & functions(stub.source)), "")
+
+
 def rebuild(cells: list[Cell], released: NotebookNode) -> tuple[NotebookNode, list[str]]:
     """The released notebook with the student's work in it, and notes on what was put back.
 
@@ -89,6 +100,9 @@ def rebuild(cells: list[Cell], released: NotebookNode) -> tuple[NotebookNode, li
             original.source = submitted.source if submitted else ""
             if not submitted:
                 notes.append(f"answer cell {name} is missing")
+            elif elsewhere := _answered_elsewhere(originals[name], submitted, added):
+                original.source = elsewhere
+                notes.append(f"answer {name} was taken from an added cell")
         elif original.cell_type == "code":
             kind = "test cell" if points_of(original) else "read-only cell"
             if not submitted:

@@ -1,6 +1,7 @@
 """Runs in each student's kernel before their first cell, so that a stray line costs nothing."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,8 +34,14 @@ class _StatementByStatement(ast.NodeTransformer):
         return node
 
 
+def _without_bare_installs(lines: list[str]) -> list[str]:
+    """Without its %, such a line would make the whole cell a syntax error."""
+    return [re.sub(r"^(?=(pip3?|conda) install )", "# ", line) for line in lines]
+
+
 def prepare() -> None:
     shell = get_ipython()
+    shell.input_transformers_cleanup.append(_without_bare_installs)
     shell.ast_transformers.append(_StatementByStatement())
     # IPython's own exit() would stop the kernel during the next, innocent cell.
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
