@@ -96,7 +96,7 @@ def assemble(folder: Path) -> None:
         layout.SITE / layout.WHEEL,
         *(source / name for name in RUNTIME),
         WORKER / "start.mjs",
-        WORKER / "missing_packages.py",
+        *WORKER.glob("*.py"),
     ]:
         shutil.copy(file, folder)
     bytecode.add_to_archives(folder)
