@@ -9,6 +9,7 @@ from tools.course import SOURCE
 
 PATIENCE = 240_000
 OPEN = "lite/notebooks/index.html?path="
+ASSIGNMENT = "assignments/a1_privacy.ipynb"
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 CELLS = f"() => {NOTEBOOK}.model.toJSON().cells.filter((cell) => cell.cell_type === 'code')"
 
@@ -66,6 +67,30 @@ def edit(page, old, new):
     page.evaluate(change, [index_of(page, old), old, new])
 
 
+def type_in(page, cell_text, text):
+    """Type at the end of the first code cell that holds `cell_text`."""
+    cell_with(page, cell_text).locator(".cm-line").last.click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type(text)
+
+
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+
+def rename(page, name):
+    page.locator("#jp-title").click()
+    page.locator(".jp-Dialog input").fill(name)
+    page.locator(".jp-Dialog").get_by_role("button", name="Rename").click()
+
+
+def another_tab(page, address=None):
+    tab = page.context.new_page()
+    tab.goto(address or page.url)
+    return tab
+
+
 def command(page, name):
     """Start it, and do not wait: it may open a dialog, or never end."""
     page.evaluate("(name) => { jupyterapp.commands.execute(name).catch(() => {}); }", name)
@@ -106,6 +131,31 @@ def open_path(page):
 
 def wait_until_saved(page):
     page.wait_for_function("!jupyterapp.status.isDirty", polling=100, timeout=20_000)
+
+
+def stored(page):
+    """The content of each file in the browser's database, as JSON, by its path."""
+    read = """async () => {
+        const done = (request) => new Promise((resolve) => (request.onsuccess = resolve))
+            .then(() => request.result);
+        const { name } = (await indexedDB.databases()).find((d) => /^JupyterLite/.test(d.name));
+        const database = await done(indexedDB.open(name));
+        const files = await done(database.transaction("files").objectStore("files").getAll());
+        database.close();
+        return files.filter((file) => file.type !== "directory")
+            .map((file) => [file.path, JSON.stringify(file.content)]);
+    }"""
+    return dict(page.evaluate(read))
+
+
+def holders(page, text):
+    """The paths of the stored files that hold the text."""
+    return [path for path, content in stored(page).items() if text in content]
+
+
+def excuse_own_folders(faults):
+    """JupyterLite asks the site for a list of each folder, even of one that the reader made."""
+    faults[:] = [fault for fault in faults if not fault.endswith("/all.json")]
 
 
 def outputs(page):

@@ -5,7 +5,18 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from lite import OPEN, edit, open_path, opened, reset, sources, sources_in, wait_until_saved
+from lite import (
+    OPEN,
+    edit,
+    holders,
+    open_path,
+    opened,
+    reset,
+    sources,
+    sources_in,
+    wait_for,
+    wait_until_saved,
+)
 from playwright.sync_api import expect
 
 from tools.site import first_release, layout
@@ -27,6 +38,17 @@ STORE = """({ database, files }) => new Promise((resolve) => {
     };
     opening.onsuccess = () => resolve(opening.result.close());
 })"""
+# The page's own request for a notebook is the only one that bypasses the cache.
+HOLD_THE_NEW_EDITION = """
+    const plainFetch = fetch;
+    window.fetch = async (address, options) => {
+        if (`${address}`.endsWith(".ipynb") && options?.cache && !sessionStorage.wasHeld) {
+            sessionStorage.wasHeld = true;
+            await new Promise((resolve) => (window.release = resolve));
+        }
+        return plainFetch(address, options);
+    };
+"""
 
 
 def published(path):
@@ -109,6 +131,18 @@ def test_a_new_edition_replaces_only_a_copy_that_was_not_edited(
         reset(page)
     expect(page.locator("#book-notices")).to_be_empty()
     assert sources(page) == sources_in(newer)
+
+
+@pytest.mark.slow
+def test_a_new_edition_spares_an_answer_that_is_saved_while_it_downloads(returning):
+    page = returning("genindex.html")
+    page.add_init_script(HOLD_THE_NEW_EDITION)
+    page = returning(OPEN + RUN_ONLY)
+    wait_for(page, "window.release && jupyterapp.shell.currentWidget?.context.isReady")
+    edit(page, "import sympy", "my_own_answer; import sympy")
+    wait_until_saved(page)
+    page.evaluate("release()")
+    assert holders(opened(page), "my_own_answer") == [RUN_ONLY]
 
 
 def test_the_page_and_the_build_agree_on_every_notebooks_edition(visit):

@@ -107,12 +107,9 @@ def test_a_cell_that_never_ends_and_a_crash_are_both_explained(visit, faults):
     expect_status(page, "Running code cell 1 of")
     page.wait_for_timeout(3000)
     later(page)
-    assert status(page, "slow").endswith("To stop it, choose Kernel, then Restart Kernel.")
+    assert status(page, "slow").endswith("To stop it, press the square in the toolbar.")
 
     command(page, "notebook:interrupt-kernel")
-    expect(page.locator("#book-notices")).to_contain_text("cannot be interrupted")
-
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     expect_status(page, "Python is ready.")
     edit(page, "while True: pass", "import os; os.abort()")
     command(page, "notebook:run-cell")

@@ -1,4 +1,4 @@
-"""A reader's work in JupyterLite survives a reload, a renaming and a second tab."""
+"""A reader's work in JupyterLite survives a reload, a renaming and a full disk."""
 
 import subprocess
 import sys
@@ -6,16 +6,21 @@ import sys
 import pytest
 from coursework import table
 from lite import (
+    ASSIGNMENT,
     NOTEBOOK,
     OPEN,
     cell_with,
     edit,
+    excuse_own_folders,
     open_path,
     opened,
+    rename,
     reset,
     solutions,
     sources,
     sources_in,
+    stored,
+    type_in,
     wait_until_saved,
 )
 from playwright.sync_api import expect
@@ -24,18 +29,11 @@ from tools import ROOT
 from tools.site import layout
 
 pytestmark = pytest.mark.usefixtures("no_python")
-ASSIGNMENT = "assignments/a1_privacy.ipynb"
 BLANK, ANSWER = "# YOUR CODE HERE", "my_own_answer"
 
 
 def has_answer(page):
     return any(ANSWER in source for source in sources(page))
-
-
-def rename(page, name):
-    page.locator("#jp-title").click()
-    page.locator(".jp-Dialog input").fill(name)
-    page.locator(".jp-Dialog").get_by_role("button", name="Rename").click()
 
 
 def prompts_on_reload(page):
@@ -127,9 +125,12 @@ def test_work_that_could_not_be_saved_is_reported_and_leaving_asks_first(visit):
         window.put = IDBObjectStore.prototype.put;
         IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
     }""")
-    edit(page, BLANK, ANSWER)
-    page.locator(".jp-Dialog").get_by_role("button", name="Close").click()
+    type_in(page, BLANK, ANSWER)
+    page.keyboard.press("Control+S")
     expect(page.locator("#book-notices")).to_contain_text("not saved in this browser")
+    page.keyboard.type(" and more")
+    assert any(f"{ANSWER} and more" in source for source in sources(page))
+    expect(page.get_by_role("button", name="Dismiss")).to_have_count(0)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download it").click()
     assert sources_in(download.value.path()) == sources(page)
@@ -140,7 +141,6 @@ def test_work_that_could_not_be_saved_is_reported_and_leaving_asks_first(visit):
     assert prompt.value.type == "beforeunload"
 
     page.evaluate("() => { IDBObjectStore.prototype.put = window.put; }")
-    edit(page, ANSWER, f"{ANSWER} again")
     wait_until_saved(page)
     expect(page.locator("#book-notices")).to_be_empty()
 
@@ -183,48 +183,29 @@ def test_renaming_over_another_copy_is_refused(visit):
     assert has_answer(opened(page))
 
 
-@pytest.fixture
-def tabs(visit):
-    """The same assignment twice. An answer has been saved in the first, unknown to the second."""
-    first = opened(visit(OPEN + ASSIGNMENT))
-    second = first.context.new_page()
-    second.goto(first.url)
-    # Like running, adding a tag changes the stored copy but nothing that the reader wrote.
-    opened(second).evaluate(f"{NOTEBOOK}.widgets[1].model.setMetadata('tags', ['mine'])")
-    wait_until_saved(second)
-    edit(first, BLANK, ANSWER)
-    wait_until_saved(first)
-    return first, second
-
-
-def come_back_to(tab):
-    """Without a screen, Chromium never moves the focus between tabs."""
-    with tab.expect_event("load"):
-        tab.evaluate("dispatchEvent(new Event('focus'))")
-    return opened(tab)
+@pytest.mark.slow
+def test_a_name_that_could_not_be_opened_again_is_refused(visit):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    edit(page, BLANK, ANSWER)
+    rename(page, "100% done")
+    expect(page.locator(".jp-Dialog")).to_contain_text('cannot contain "%"')
+    assert has_answer(opened(page.reload() and page))
 
 
 @pytest.mark.slow
-def test_a_second_tab_catches_up_with_an_answer_and_with_a_reset(tabs):
-    first, second = tabs
-    assert has_answer(come_back_to(second))
-    first.get_by_role("button", name="Reset…").click()
-    assert not has_answer(reset(first))
-    assert not has_answer(come_back_to(second))
-
-
-@pytest.mark.slow
-def test_typing_in_two_tabs_loses_neither_answer(tabs):
-    first, second = tabs
-    cell_with(second, BLANK).locator(".cm-line").last.click()
-    second.keyboard.type(" a b c d e f g h", delay=150)
-    expect(second.locator("#book-notices")).to_contain_text("Another tab has edited")
-    with second.expect_event("load"):
-        second.get_by_role("button", name="Keep both").click()
-    assert any("a b c d e f g h" in source for source in sources(opened(second)))
-    assert has_answer(opened(first.reload() and first))
-    expect(first.locator("#book-notices")).to_contain_text("not the copy that you saved last")
-    expect(first.get_by_role("link", name="a1_privacy (copy).ipynb (saved")).to_be_visible()
+def test_renaming_a_folder_over_another_is_refused(visit, faults):
+    page = opened(visit(OPEN + ASSIGNMENT))
+    rename_folder = """async () => {
+        const { contents } = jupyterapp.serviceManager;
+        for (const content of ["one", "two"]) {
+            const { path } = await contents.newUntitled({type: "directory"});
+            await contents.save(`${path}/a.txt`, {format: "text", content});
+        }
+        await contents.rename("Untitled Folder1", "Untitled Folder").catch(() => {});
+    }"""
+    page.evaluate(rename_folder)
+    assert sorted(stored(page).values()) == ['"one"', '"two"']
+    excuse_own_folders(faults)
 
 
 @pytest.mark.slow

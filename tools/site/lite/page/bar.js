@@ -25,12 +25,17 @@ export function showStatus({ kind, text, progress = 0, action }) {
 }
 
 // Shows a line under the status, until the function that it returns is called.
-export function showNotice(text, ...actions) {
+export function showWarning(text, ...actions) {
   const notice = document.createElement("p");
-  const dismiss = () => notice.remove();
-  notice.append(text, ...[...actions, { label: "Dismiss", click: dismiss }].map(control));
+  notice.append(text, ...actions.map(control));
   notices.append(notice);
-  return dismiss;
+  return () => notice.remove();
+}
+
+// The same, but the reader may dismiss it.
+export function showNotice(text, ...actions) {
+  const withdraw = showWarning(text, ...actions, { label: "Dismiss", click: () => withdraw() });
+  return withdraw;
 }
 
 // Jupyter measures its room only when the window changes size.

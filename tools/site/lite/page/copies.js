@@ -1,6 +1,6 @@
 // Works out which published notebook each stored copy came from, and whether it has been edited.
 
-import { isStored, read, sourceOf } from "./jupyter.js";
+import { isNotebook, isStored, read, sourceOf } from "./jupyter.js";
 
 // A cached file might be of the edition before.
 async function fetchJson(path) {
@@ -41,9 +41,6 @@ export async function describe(file, catalogue) {
     isOutdated: Boolean(published) && stamp.edition !== published.edition,
   };
 }
-
-// A reader may have uploaded anything.
-const isNotebook = (content) => Array.isArray(content?.cells) && content.cells.every(Boolean);
 
 async function storedNotebooks(contents, folder = "") {
   const { content: entries } = await contents.get(folder, { content: true });

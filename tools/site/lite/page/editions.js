@@ -3,13 +3,12 @@
 import { showNotice } from "./bar.js";
 import { describe, fetchPublished, ownCopies } from "./copies.js";
 import { download } from "./download.js";
-import { addressOf } from "./jupyter.js";
+import { addressOf, nameOf } from "./jupyter.js";
+import { dateOf, exclusively } from "./storage.js";
 
 const NO_RESET =
   "Your copy was not reset. The connection or the browser's storage may have failed, or another " +
   "tab may have changed it. Reload, and try again.";
-
-const nameOf = (path) => path.split("/").at(-1);
 
 // A published path stands for the reader's own copy of that notebook, under whatever name.
 export async function pathToOpen(contents, catalogue, path) {
@@ -26,8 +25,12 @@ export async function updateIfUnedited(contents, catalogue, file) {
   const content = await fetchPublished(copy.origin);
   // While a site is being published, its catalogue may be ahead of its notebooks.
   if ((await describe({ ...file, content }, catalogue)).isOutdated) return false;
-  await contents.save(file.path, { type: "notebook", format: "json", content });
-  return true;
+  return exclusively(async () => {
+    // The reader may have written in it during the download.
+    if ((await dateOf(contents, file.path)) !== file.last_modified) return false;
+    await contents.save(file.path, { type: "notebook", format: "json", content });
+    return true;
+  });
 }
 
 function offerReset(context, reset) {

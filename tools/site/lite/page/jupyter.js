@@ -33,8 +33,18 @@ export const sourceOf = (cell) => [cell.source].flat().join("");
 
 export const folderOf = (path) => path.split("/").slice(0, -1).join("/");
 
+export const nameOf = (path) => path.split("/").at(-1);
+
+// A reader may have uploaded anything.
+export const isNotebook = (content) =>
+  Array.isArray(content?.cells) && content.cells.every(Boolean);
+
+export function replaceCommand(commands, replacedId, action) {
+  const execute = commands.execute.bind(commands);
+  commands.execute = async (id, options) => (id === replacedId ? action() : execute(id, options));
+}
+
 // The file with its content, or nothing. An uploaded notebook is stored as text, hence the format.
-export function read(contents, path) {
-  const format = path.endsWith(".ipynb") ? "json" : "text";
+export function read(contents, path, format = path.endsWith(".ipynb") ? "json" : "text") {
   return contents.get(path, { content: true, format }).catch(() => undefined);
 }

@@ -1,6 +1,6 @@
 // What the book adds to JupyterLite's notebook page.
 
-import { RELOAD, showNotice, showStatus } from "./bar.js";
+import { RELOAD, showNotice, showStatus, showWarning } from "./bar.js";
 import {
   editProseOnDoubleClick,
   holdRunsUntilConnected,
@@ -10,13 +10,16 @@ import {
   runAll,
 } from "./cells.js";
 import { fetchCatalogue } from "./copies.js";
-import { download, replaceDownloadCommand } from "./download.js";
+import { openDialogsOnCancel } from "./dialogs.js";
+import { download } from "./download.js";
 import { followEditions, pathToOpen, updateIfUnedited } from "./editions.js";
-import { addressOf, application, currentDocument, read } from "./jupyter.js";
-import { noteWhatRuns, startEarly } from "./python.js";
+import { addressOf, application, currentDocument, read, replaceCommand } from "./jupyter.js";
+import { reporter } from "./outcomes.js";
+import { beforeEachRun, noteWhatRuns, startEarly } from "./python.js";
 import { followRenaming, guardRenaming } from "./renaming.js";
 import { keepSaved } from "./saving.js";
 import { currentStatus } from "./status.js";
+import { stopByRestarting } from "./stopping.js";
 
 const query = new URLSearchParams(location.search);
 const path = query.get("path") ?? "";
@@ -45,23 +48,12 @@ function showMissing() {
   });
 }
 
-let lastTrouble, withdrawWarning;
-function reportSaving(trouble) {
-  if (trouble === lastTrouble) return;
-  lastTrouble = trouble;
-  withdrawWarning?.();
-  const take = { label: "Download it", click: () => download(panel.context) };
-  if (trouble === "failure") {
-    withdrawWarning = showNotice("Your latest changes are not saved in this browser.", take);
-  } else if (trouble === "conflict") {
-    const text = "Another tab has edited this notebook too, so this tab's changes are not saved.";
-    withdrawWarning = showNotice(text, { label: "Keep both", click: saver.keepBoth }, take);
+function showOutcome(text, { kind, other }) {
+  if (kind === "failed") {
+    return showWarning(text, { label: "Download it", click: () => download(panel.context) });
   }
-}
-
-function explainInterrupt(_, { id }) {
-  if (!id.includes("interrupt")) return;
-  showNotice("In a browser, a running cell cannot be interrupted. Choose Kernel, then Restart.");
+  const links = other ? [{ label: "Open the other", href: `${addressOf(other)}&fresh` }] : [];
+  return showNotice(text, ...links);
 }
 
 async function saveAndGoBack(event) {
@@ -86,10 +78,11 @@ async function takeCharge(app) {
   noteWhatRuns(panel.sessionContext);
   holdRunsUntilConnected(app.commands, panel);
   followRenaming(panel.context);
-  replaceDownloadCommand(app.commands, panel.context);
-  saver = keepSaved(app.serviceManager.contents, panel.context, reportSaving);
+  replaceCommand(app.commands, "docmanager:download", () => download(panel.context));
+  saver = keepSaved(app.serviceManager.contents, panel.context, reporter(showOutcome));
+  beforeEachRun(saver.saveWriting);
   back.onclick = saveAndGoBack;
-  app.commands.commandExecuted.connect(explainInterrupt);
+  stopByRestarting(app.commands, panel);
   editProseOnDoubleClick(panel.content);
 }
 
@@ -97,6 +90,7 @@ async function main() {
   for (const type of ["pointerover", "focusin", "click"]) {
     addEventListener(type, mendLinkToTheBook, { capture: true });
   }
+  openDialogsOnCancel();
   const fetching = fetchCatalogue().catch(() => {
     showNotice("The list of editions could not be fetched, so Reset is off.", RELOAD);
     return NO_CATALOGUE;

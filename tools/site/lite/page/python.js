@@ -23,6 +23,13 @@ function hear({ data }) {
   if (started) python.state = "ready";
 }
 
+let prepareToRun = async () => {};
+
+// Python is given no code until the promise that `action` returns is fulfilled.
+export function beforeEachRun(action) {
+  prepareToRun = action;
+}
+
 // The kernel keeps its worker to itself, and a restart makes a new one.
 window.Worker = class extends Worker {
   constructor(url, options) {
@@ -32,6 +39,12 @@ window.Worker = class extends Worker {
     python.state = "starting";
     this.addEventListener("message", hear);
     this.addEventListener("error", () => python.state === "starting" && (python.state = "failed"));
+    // However a cell is run, it passes here. The kernel sends nothing more until it has its reply.
+    this.postMessage = (message, transfer) => {
+      const post = () => super.postMessage(message, transfer);
+      if (message.path?.[0] === "execute") prepareToRun().finally(post);
+      else post();
+    };
   }
 };
 

@@ -1,95 +1,93 @@
-// Keeps the stored copy up with the one on the screen, and never overwrites another tab's edits.
+// Decides when to save, and sends every way of saving down one path.
 
-import { addressOf, folderOf, read, sourceOf } from "./jupyter.js";
+import { exclusively } from "./storage.js";
+import { Syncer } from "./syncing.js";
 
 const DELAY_MS = 700;
+const RETRY_MS = 3000;
 
-// What a reader can have written in a notebook or a text file. Outputs can be had again.
-const writing = (content) => JSON.stringify(content.cells?.map(sourceOf) ?? content);
-
-// `report` hears of the trouble after each try: "conflict", "failure" or none.
+// `report` hears the outcome of each try.
 export function keepSaved(contents, context, report) {
-  const { model } = context;
-  const onScreen = () => writing(model.cells ? model.toJSON() : model.toString());
-  const hasUnsavedWriting = () => model.dirty && onScreen() !== lastSaved;
-  let lastSaved = onScreen();
+  const syncer = new Syncer(contents, context);
   let queue = Promise.resolve();
   let timer, isLeaving;
 
-  async function anotherTabHasEdited() {
-    // The date first: reading the content also asks the site, and the network may be down.
-    const file = await contents.get(context.path, { content: false }).catch(() => undefined);
-    if (!file || file.last_modified === context.contentsModel.last_modified) return false;
-    const { content } = await read(contents, context.path);
-    return ![lastSaved, onScreen()].includes(writing(content));
+  function inTurn(action) {
+    const result = queue.then(action);
+    queue = result.catch(() => {});
+    return result;
   }
 
-  async function saveIfChanged() {
-    if (!model.dirty) lastSaved = onScreen();
-    if (await anotherTabHasEdited()) return hasUnsavedWriting() ? "conflict" : location.reload();
-    if (!model.dirty) return undefined;
-    // Jupyter would ask about any newer file, in a dialog that the next space bar answers.
-    const margin = context.lastModifiedCheckMargin;
-    context.lastModifiedCheckMargin = Infinity;
-    const saving = onScreen();
-    await context.save().finally(() => (context.lastModifiedCheckMargin = margin));
-    lastSaved = saving;
-    return undefined;
+  // Returns whether all went well.
+  async function syncAndReport(isAskedFor) {
+    if (isLeaving || context.isDisposed) return true;
+    try {
+      report(await exclusively(() => syncer.sync(isAskedFor)));
+      return true;
+    } catch (error) {
+      console.error(error);
+      report({ kind: "failed" });
+      saveAfter(RETRY_MS);
+      return false;
+    }
   }
 
-  // One at a time, or the second would take the first for another tab's.
-  function save() {
+  function save({ isAskedFor = false } = {}) {
     clearTimeout(timer);
     timer = undefined;
-    if (isLeaving || context.isDisposed) return queue;
-    return (queue = queue.then(saveIfChanged).then(report, () => report("failure")));
+    return inTurn(() => syncAndReport(isAskedFor));
   }
+
+  // Counted from the first unsaved change, so that steady typing cannot put it off.
+  const saveAfter = (delay) => (timer ??= setTimeout(save, delay));
+  context.model.contentChanged.connect(() => saveAfter(DELAY_MS));
+  context.model.stateChanged.connect(() => saveAfter(DELAY_MS));
+  // A phone may close a hidden tab without asking, and a reader may come back from another tab.
+  document.addEventListener("visibilitychange", () => save());
+  addEventListener("focus", () => save());
+
+  // The keyboard, the menus, the toolbar and Jupyter's own autosave all end here.
+  context.save = async () => {
+    if (await save({ isAskedFor: true })) return;
+    // Under this name Jupyter gives up quietly, and the reader has been told already.
+    throw Object.assign(new Error("The file was not saved."), { name: "ModalCancelError" });
+  };
 
   // A renaming copies the stored file, so it must not overlap a save.
   const rename = contents.rename.bind(contents);
-  contents.rename = (from, to) => {
-    const renaming = save().then(() => rename(from, to));
-    queue = renaming.catch(() => {});
-    return renaming;
+  contents.rename = async (from, to) => {
+    if (from !== context.path) return rename(from, to);
+    // JupyterLite will ask the site for the file, and no save should wait on a dead network.
+    await contents.get(from, { content: true }).catch(() => {});
+    return inTurn(async () => {
+      await syncAndReport(true);
+      return rename(context.path, to);
+    });
   };
-
-  // Counted from the first unsaved change, so that steady typing cannot put it off.
-  const saveSoon = () => (timer ??= setTimeout(save, DELAY_MS));
-  model.contentChanged.connect(saveSoon);
-  model.stateChanged.connect(saveSoon);
-  // A phone may close a hidden tab without asking, and a reader may come back from another tab.
-  document.addEventListener("visibilitychange", save);
-  addEventListener("focus", save);
 
   // Jupyter would ask before leaving even if only outputs are new.
-  const skipPrompt = (event) => {
-    if (isLeaving || !hasUnsavedWriting()) event.stopImmediatePropagation();
-  };
-  addEventListener("beforeunload", skipPrompt, { capture: true });
+  function askOnlyIfUnsaved(event) {
+    event.stopImmediatePropagation();
+    if (isLeaving || context.isDisposed || !syncer.hasUnsavedWriting()) return;
+    event.preventDefault();
+    save();
+  }
+  addEventListener("beforeunload", askOnlyIfUnsaved, { capture: true });
 
-  // Stores the notebook, and loads the page again, so that Python forgets the old code too.
-  async function leaveFor(path, content) {
+  async function storeInstead(content) {
+    if (await syncer.hasUnseenWriting()) throw new Error("Another tab has edited this notebook.");
+    await contents.save(context.path, { type: "notebook", format: "json", content });
     isLeaving = true;
-    try {
-      await queue;
-      await contents.save(path, { type: "notebook", format: "json", content });
-    } catch (error) {
-      isLeaving = false;
-      throw error;
-    }
-    if (path !== context.path) history.replaceState(null, "", addressOf(path));
-    location.reload();
   }
 
   return {
-    save,
+    // Waits for the storage only if something that the reader wrote is at stake.
+    saveWriting: async () => syncer.hasUnsavedWriting() && save(),
+    // It loads the page again, so that Python forgets the old code too.
     async replace(content) {
-      if (await anotherTabHasEdited()) throw new Error("Another tab has edited this notebook.");
-      await leaveFor(context.path, content);
+      await inTurn(() => exclusively(() => storeInstead(content)));
+      location.reload();
     },
-    async keepBoth() {
-      const { path } = await contents.copy(context.path, folderOf(context.path));
-      await leaveFor(path, model.toJSON());
-    },
+    save,
   };
 }

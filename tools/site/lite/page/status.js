@@ -46,7 +46,7 @@ function ofRun(notebook) {
   const place = (cell) => `code cell ${cells.indexOf(cell) + 1} of ${cells.length}`;
   const running = cells.find(({ model }) => model.executionState === "running");
   if (running) {
-    const stuck = "Simulations can. To stop it, choose Kernel, then Restart Kernel.";
+    const stuck = "Simulations can. To stop it, press the square in the toolbar.";
     const share = cells.indexOf(running) / cells.length;
     return busy(`Running ${place(running)}…`, 0.5 + 0.5 * share, stuck);
   }
