@@ -105,9 +105,13 @@ def add_to_page(folder: Path, markup: str) -> None:
     with amending(folder) as settings:
         settings["faviconUrl"] = ICON
     page = folder / "index.html"
+    text = page.read_text("utf-8")
     # JupyterLite names its icon too late, and meanwhile the browser looks outside the site for one.
-    text = page.read_text("utf-8").replace("</head>", f'<link rel="icon" href="{ICON}"></head>', 1)
-    page.write_text(text.replace("<noscript>", f"{markup}<noscript>", 1), "utf-8")
+    for end, addition in [("</head>", f'<link rel="icon" href="{ICON}">'), ("</body>", markup)]:
+        if end not in text:
+            raise SystemExit(f"{page} has no {end}, so the book's part cannot be added to it.")
+        text = text.replace(end, addition + end, 1)
+    page.write_text(text, "utf-8")
 
 
 def add_our_parts(output: Path, catalogue: dict[str, Any]) -> None:
