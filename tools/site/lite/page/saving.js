@@ -70,6 +70,8 @@ export function keepSaved(contents, context, report) {
     event.stopImmediatePropagation();
     if (isLeaving || context.isDisposed || !syncer.hasUnsavedWriting()) return;
     event.preventDefault();
+    // Some browsers ask only if this is set.
+    event.returnValue = true;
     save();
   }
   addEventListener("beforeunload", askOnlyIfUnsaved, { capture: true });
