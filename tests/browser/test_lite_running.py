@@ -150,13 +150,14 @@ def test_ordinary_output_is_whole_in_order_and_shown_while_the_cell_runs(page):
     assert before["text"].split() == [str(i) for i in range(1500)]
     assert (shown["data"]["text/plain"], after["text"]) == ("0", "1\n")
 
-    paste(page, "for i in range(1500): print(i)\nprint(input('Name?'))\nwhile True: pass")
+    burst = "for i in range(900): print({!r}, i)\n"
+    paste(page, f"{burst.format('one')}input('Name?')\n{burst.format('two')}while True: pass")
     page.keyboard.press("Control+Enter")
     output = page.locator(".jp-CodeCell .jp-OutputArea").first
-    expect(output).to_contain_text("1499", timeout=30_000)
+    expect(output).to_contain_text("one 899", timeout=30_000)
     output.locator("input").fill("Zoe")
     output.locator("input").press("Enter")
-    expect(output).to_contain_text("Name? Zoe Zoe", use_inner_text=True, timeout=30_000)
+    expect(output).to_contain_text("two 899", timeout=30_000)
 
 
 def press_i_twice(page):

@@ -50,6 +50,7 @@ class Outbox:
         self.waiting: list[Message] = []
         self.credit = float(BURST)
         self.credited_at = time.monotonic()
+        self.undelayed_lines = MOST_LINES
         self.timer: asyncio.TimerHandle | None = None
 
     def post(self, message: Message) -> None:
@@ -64,16 +65,28 @@ class Outbox:
             self.timer = asyncio.get_event_loop().call_later(0.1, self.on_timer)
 
     def post_text(self, send: Send, name: str, text: str) -> None:
-        overwrites = "\r" in text
+        overwrites, ends_line = "\r" in text, "\n" in text
         if self.waiting and self.waiting[-1].topic == name:
             text = self.waiting.pop().arguments[1] + text
         if overwrites:
             text = OVERWRITTEN.sub("", text)
         self.post(Message(send, (name, text), len(text), name))
+        # A reader who looks for where a cell hangs must see the last line that it printed.
+        if ends_line and self.undelayed_lines > 0:
+            self.undelayed_lines -= 1
+            credit = self.credit
+            self.flush()
+            self.credit = credit
 
     def post_update(self, update: Message) -> None:
         self.waiting = [message for message in self.waiting if message.topic != update.topic]
         self.post(update)
+
+    def post_clear(self, clear: Message) -> None:
+        # What follows a clearing has no limit in all, so none of it may skip the wait.
+        self.undelayed_lines = 0
+        self.waiting.clear()
+        self.post(clear)
 
     def on_timer(self) -> None:
         self.timer = None
@@ -181,8 +194,7 @@ class Limiter:
 
     def clear(self, wait: bool) -> None:
         self.shown = Shown()
-        self.outbox.waiting.clear()
-        self.outbox.post(Message(self.send_clear, (wait,)))
+        self.outbox.post_clear(Message(self.send_clear, (wait,)))
 
     def admits(self, shown: Shown, data: Bundle) -> bool:
         if not self.shown.is_cut and not shown.add_display(data):
