@@ -94,9 +94,8 @@ def _doubt(matches: Sequence[re.Match[str]]) -> str:
     return ""
 
 
-def read(download: Download) -> Reading:
-    """Take the instructor's word that the download is Canvas's."""
-    reading, entries = Reading(), _entries(download)
+def _reading(entries: Sequence[_Entry]) -> Reading:
+    reading = Reading()
     for file, depth, found in entries:
         again = re.search(r"-\d\d?\.\w+$", found.string)
         note = f"perhaps a repeated upload: the name ends in {again[0]}" if again else ""
@@ -109,6 +108,11 @@ def read(download: Download) -> Reading:
     return reading
 
 
+def read(download: Download) -> Reading:
+    """Take the instructor's word that the download is Canvas's."""
+    return _reading(_entries(download))
+
+
 def suspect(download: Download) -> Reading:
     """The same reading, or an empty one if the download as a whole speaks against it."""
     entries = _entries(download)
@@ -116,4 +120,4 @@ def suspect(download: Download) -> Reading:
     is_rare = 2 * len(fitting) <= len(download.attempts) and len(entries) < len(download.files)
     if is_rare or _is_students_own(fitting, download.titles):
         return Reading()
-    return read(download)
+    return _reading(entries)
