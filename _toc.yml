@@ -50,6 +50,7 @@ parts:
       - file: chapters/beyond_sharpest_bound
         sections:
           - file: chapters/beyond_sharpest_bound_derivation
+      - file: chapters/beyond_own_bound
       - file: chapters/beyond_catoni
       - file: chapters/beyond_thresholdout
         sections:

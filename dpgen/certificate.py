@@ -19,6 +19,9 @@ from dpgen.guarantees._kinds import how_to_narrow, stated
 
 __all__ = ["Certificate", "certify"]
 
+_THEOREMS = {method: method for method in ["binomial", "betting", "kl", "chernoff", "bennett"]}
+_THEOREMS |= {"hoeffding": "lemma_2", "transferred": "theorem_1"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Certificate:
@@ -70,6 +73,13 @@ class Certificate:
         return self.curve or stated(self.epsilon, self.delta, self.neighbors, None)
 
     @property
+    def theorem(self) -> str | None:
+        """The name in `dpgen.proof.theorems` of the checked theorem behind the bound, or None."""
+        if self.side == "upper" and self.method in ("binomial", "kl"):
+            return f"{self.method}_upper"
+        return _THEOREMS.get(self.method)
+
+    @property
     def vacuous(self) -> bool:
         """Whether the interval covers 99% or more of [0, 1], and so says next to nothing."""
         return self.high - self.low >= 0.99
@@ -77,9 +87,9 @@ class Certificate:
     def to_dict(self) -> dict[str, Any]:
         """The certificate as plain data for `json.dump`, such as for a model card.
 
-        It holds the interval unrounded, the `guarantee`, the `point` used, the `statement` as it
-        prints, what the library `cannot_see`, and the `dpgen_version`. JSON has no infinity, so an
-        infinite privacy parameter is the string "inf".
+        It holds the interval unrounded, the `theorem`, the `guarantee`, the `point` used, the
+        `statement` as it prints, what the library `cannot_see`, and the `dpgen_version`. JSON has
+        no infinity, so an infinite privacy parameter is the string "inf".
 
         Examples
         --------
@@ -87,7 +97,7 @@ class Certificate:
         >>> card["guarantee"]
         {'kind': 'Approximate', 'epsilon': 1.0, 'delta': 1e-05, 'neighbors': 'replace'}
         """
-        names = ["low", "high", "confidence", "side", "vacuous", "risk", "n", "method"]
+        names = ["low", "high", "confidence", "side", "vacuous", "risk", "n", "method", "theorem"]
         privacy: Any = self.privacy
         return _for_json(
             {name: getattr(self, name) for name in names}
@@ -118,7 +128,7 @@ class Certificate:
         text = [f"With {printing.percent(self.confidence)} confidence, the true risk is {extent}."]
         if self.vacuous:
             text.append("This certificate is vacuous: it rules out next to nothing.")
-        text.append(self._basis())
+        text.append(f"{self._basis()} {self._proof()}")
         if unseen := self.privacy.unseen:
             listed = "; ".join(f"({i}) {fact}" for i, fact in enumerate(unseen, 1))
             text.append(f"It also assumes, and cannot see, that {listed}.")
@@ -145,6 +155,13 @@ class Certificate:
                 " one row, a point of that privacy curve that was chosen without the losses."
             )
         return basis
+
+    def _proof(self) -> str:
+        if self.theorem is None:
+            return "No checked theorem covers this bound."
+        # The book argues the rest: betting's last step, and the tails that go into Theorem 1.
+        rests = "rests in part" if self.method in ("betting", "transferred") else "rests"
+        return f"The bound {rests} on the checked theorem dpgen.proof.theorems.{self.theorem}."
 
 
 def _for_json(value: Any) -> Any:
@@ -206,7 +223,8 @@ def certify(
     The training risk is 0.1 on 1,000 rows, and the interval is the shifted
     binomial bound. It assumes i.i.d. rows and pure differential privacy
     (delta = 0) for replacing one row, with epsilon = 0.05 covering all
-    training, tuning and preprocessing.
+    training, tuning and preprocessing. The bound rests on the checked
+    theorem dpgen.proof.theorems.binomial.
     >>> privacy = guarantees.Gaussian(0.1, neighbors="replace")
     >>> round(certify([True] * 100 + [False] * 900, privacy=privacy, side="upper").high, 3)
     0.149

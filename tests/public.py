@@ -17,7 +17,8 @@ MODULES = [
 def definitions(module):
     """The public functions and classes that a module itself defines or exports, by name."""
     if hasattr(module, "__all__"):
-        return {name: getattr(module, name) for name in module.__all__}
+        exported = {name: getattr(module, name) for name in module.__all__}
+        return {name: value for name, value in exported.items() if callable(value)}
     return {
         name: value
         for name, value in inspect.getmembers(module, callable)

@@ -12,6 +12,22 @@ PAGES = sorted(
 )
 
 
+def _as_named(names: str) -> dict[str, str]:
+    return {name: name for name in names.split()}
+
+
+# The names in `dpgen.proof.theorems`, each with its variable in a page's derivation.
+SHIPPED = {
+    "2_1_privacy": _as_named("lemma_1"),
+    "2_2_hoeffding": _as_named("hoeffding theorem_1 sharper_theorem_1 corollary_1 lemma_2"),
+    "2_3_chernoff": _as_named("chernoff"),
+    "2_4_bennett": _as_named("bennett sharper_bennett"),
+    "3_1_cdp_is_private": _as_named("cdp"),
+    "beyond_sharpest_bound": _as_named("binomial binomial_upper kl_upper betting")
+    | {"kl": "kl_bound"},
+}
+
+
 def code_of(page: str) -> str:
     """The code of the derivation that goes with a page, such as "2_3_chernoff"."""
     cells = code_cells((CHAPTERS / f"{page}_derivation.ipynb").read_bytes())

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tools import CHAPTERS
-from tools.derivations import proofs, theorems
+from tools.derivations import SHIPPED, proofs, theorems
 
 PAGE = CHAPTERS / "results.md"
 MARKER = "% The rest of this page is written by `make refresh`.\n"
@@ -12,7 +12,8 @@ MARKER = "% The rest of this page is written by `make refresh`.\n"
 class Result(NamedTuple):
     """`label` is its theorem box. `steps` and `theorem` are names in the page's derivation.
 
-    A result with neither is cited whole, unless it is `argued` on its page.
+    A result with neither is cited whole, unless it is `argued` on its page. One with a theorem may
+    be `argued` in part.
     """
 
     title: str
@@ -48,7 +49,9 @@ RESULTS = [
     classical("Markov's inequality", "lemma-markov", "1_4_concentration", argued=True),
     classical("Chernoff's inequality", "thm-chernoff-tail", "1_4_concentration", argued=True),
     classical("Hoeffding's lemma", "lemma-hoeffding", "1_4_concentration", argued=True),
-    classical("Hoeffding's inequality", "thm-hoeffding-tail", "1_4_concentration", argued=True),
+    Result("Hoeffding's inequality", "thm-hoeffding-tail", LITERATURE, "2_2_hoeffding",
+           "chord hoeffdings_lemma free_of_L",
+           "", "", "hoeffding"),
     classical("Jensen's inequality", "lemma-jensen", "1_4_concentration", argued=True),
     classical("Hölder's inequality", "lemma-holder", "1_4_concentration", argued=True),
     classical("McDiarmid's inequality", "thm-mcdiarmid", "1_4_concentration", argued=True),
@@ -65,22 +68,25 @@ RESULTS = [
     classical("Post-processing", "thm-post-processing", "2_1_privacy", argued=True),
     classical("Composition", "thm-composition", "2_1_privacy", argued=True),
     Result("Transfer lemma", "lemma-transfer", OURS, "2_2_hoeffding",
-           "mean_of_h fourth_moment transfer_lemma",
-           "", ""),
+           "under_chord two_factors one_factor tangent",
+           "", "", "transfer_lemma"),
     Result("Theorem 1", "theorem-1", PAPER, "2_2_hoeffding",
-           "theorem_1",
-           "", ""),
+           "",
+           "", "", "theorem_1"),
+    Result("A sharper Theorem 1", "corollary-sharper", OURS, "2_2_hoeffding",
+           "",
+           "", "", "sharper_theorem_1"),
     Result("Corollary 1", "corollary-1", PAPER, "2_2_hoeffding",
-           "chord hoeffdings_lemma free_of_L",
+           "",
            "", "", "corollary_1"),
     Result("Lemma 2", "lemma-2", PAPER, "2_2_hoeffding",
            "",
            "bounds.hoeffding", TIES + "test_hoeffding", "lemma_2"),
     Result("Chernoff bound", "thm-chernoff", QUOTED, "2_3_chernoff",
-           "chord as_exponential larger_risk split_the_root rounding",
+           "chord under_kl large_gap rounding",
            "bounds.chernoff", TIES + "test_chernoff", "chernoff"),
     Result("Bennett bound", "thm-bennett", QUOTED, "2_4_bennett",
-           "parabola under_h at_gap rounding beats_chernoff bernstein",
+           "parabola under_h at_gap line one_square must_huddle rounding beats_chernoff bernstein",
            "bounds.bennett", TIES + "test_bennett", "bennett"),
     Result("Transferred bound", "thm-transferred", OURS, "2_5_side_by_side",
            "",
@@ -90,9 +96,9 @@ RESULTS = [
     Result("Max-information", "thm-max-information", LITERATURE, "2_5_side_by_side",
            "",
            "bounds.max_information", "bounds/test_bounds.py::test_max_information_matches_mpmath"),
-    Result("CDP is private", "thm-cdp-private", OURS, "3_1_cdp_is_private",
+    Result("CDP is private", "thm-cdp-private", LITERATURE, "3_1_cdp_is_private",
            "one_weight private attained",
-           "gibbs.to_epsilon", TIES + "test_cdp"),
+           "gibbs.to_epsilon", TIES + "test_cdp", "cdp"),
     Result("CDP fits well", "thm-cdp-accuracy", LITERATURE, "3_1_cdp_is_private",
            "accuracy",
            "", ""),
@@ -117,17 +123,17 @@ RESULTS = [
            "undoes keeps_order shift_below shift_above",
            "shift", TIES + "test_shift"),
     Result("Binomial bound", "thm-binomial", OURS, "beyond_sharpest_bound",
-           "binomial",
-           "bounds.binomial", TIES + "test_binomial"),
+           "",
+           "bounds.binomial", TIES + "test_binomial", "binomial"),
     Result("kl bound", "thm-kl", OURS, "beyond_sharpest_bound",
-           "chord one_row kl_tail",
-           "bounds.kl", TIES + "test_kl"),
+           "chord is_kl",
+           "bounds.kl", TIES + "test_kl", "kl_bound"),
     Result("Additive form", "corollary-tanh", OURS, "beyond_sharpest_bound",
            "pinsker furthest inside_lemma_2",
            "", ""),
     Result("Betting bound", "thm-betting", OURS, "beyond_sharpest_bound",
-           "limited monotone fair betting",
-           "bounds.betting", TIES + "test_betting"),
+           "monotone fair",
+           "bounds.betting", TIES + "test_betting", "betting", argued=True),
     Result("Optimality", "thm-optimality", OURS, "beyond_sharpest_bound",
            "optimality",
            "bounds.binomial", "bounds/test_coverage.py::"
@@ -193,16 +199,20 @@ def _row(result: Result) -> str:
         title = f"{{prf:ref}}`{result.title} <{result.label}>`"
     proof = "argued on its page" if result.argued else "cited whole"
     if result.theorem or result.steps:
-        status = "checked theorem" if result.theorem else " / ".join(map(str, counts(result)))
-        proof = f"[{status}]({result.page}_derivation.ipynb)"
+        proof = f"[{_status(result)}]({result.page}_derivation.ipynb)"
     function = result.function and f"{{py:obj}}`~dpgen.{result.function}`"
     test = result.test and _test_cell(result.test)
     return f"| {title} | {result.provenance} | {proof} | {function} | {test} |"
 
 
-def _trusts_row(result: Result) -> str:
-    facts = "; ".join(theorems(result.page)[result.theorem].trusts)
-    return f"| {result.title} | `{result.theorem}` | {facts} |"
+def _status(result: Result) -> str:
+    if not result.theorem:
+        return " / ".join(map(str, counts(result)))
+    if assumed := theorems(result.page)[result.theorem].trusts:
+        return f"checked, given {'; '.join(assumed)}"
+    names = [name for name, each in SHIPPED[result.page].items() if each == result.theorem]
+    status = "checked in part" if result.argued else "checked theorem"
+    return status + "".join(f": `{name}`" for name in names)
 
 
 def _table(headings: list[str], rows: list[str]) -> str:
@@ -212,18 +222,11 @@ def _table(headings: list[str], rows: list[str]) -> str:
 def page() -> str:
     """The page as it should be: its own introduction, and fresh tables."""
     introduction = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
-    checked, cited, argued = map(sum, zip(*map(counts, RESULTS), strict=True))
     headings = ["Result", "Provenance", "Checked / cited / argued", "Function", "Test"]
-    trusts = [_trusts_row(result) for result in RESULTS if result.theorem]
     blocks = []
     for title, prefixes in PARTS.items():
         rows = [_row(result) for result in RESULTS if result.page.startswith(prefixes)]
         blocks += [f"## {title}", _table(headings, rows)]
-    blocks += [
-        f"In all, {checked} lines are checked, {cited} are cited and {argued} are argued.",
-        "## What the checked theorems rest on",
-        _table(["Result", "In its derivation", "Rests on"], trusts),
-    ]
     return f"{introduction}{MARKER}\n" + "\n\n".join(blocks) + "\n"
 
 

@@ -67,32 +67,23 @@ def one(check: Callable[..., Floats], name: str, value: ArrayLike, **options: in
     return float(check(name, array, **options)) + 0.0
 
 
-def unit(name: str, value: ArrayLike) -> Floats:
-    """Numbers in [0, 1]."""
-    array = real(name, value)
-    require(name, array, (array >= 0) & (array <= 1), "in [0, 1]")
-    return array
+def _numbers(rules: dict[str, Callable[[Floats], Any]]) -> Callable[[str, ArrayLike], Floats]:
+    """The check for numbers that obey these rules. Each is keyed by the words for it."""
+
+    def check(name: str, value: ArrayLike) -> Floats:
+        array = real(name, value)
+        for rule, is_valid in rules.items():
+            require(name, array, is_valid(array), rule)
+        return array
+
+    return check
 
 
-def non_negative(name: str, value: ArrayLike) -> Floats:
-    """Numbers in [0, inf]."""
-    array = real(name, value)
-    require(name, array, array >= 0, "at least 0")
-    return array
-
-
-def non_negative_finite(name: str, value: ArrayLike) -> Floats:
-    """Numbers in [0, inf)."""
-    array = non_negative(name, value)
-    require(name, array, np.isfinite(array), "finite")
-    return array
-
-
-def positive(name: str, value: ArrayLike) -> Floats:
-    """Numbers in (0, inf)."""
-    array = real(name, value)
-    require(name, array, (array > 0) & np.isfinite(array), "positive and finite")
-    return array
+unit = _numbers({"in [0, 1]": lambda x: (x >= 0) & (x <= 1)})
+non_negative = _numbers({"at least 0": lambda x: x >= 0})
+non_negative_finite = _numbers({"at least 0": lambda x: x >= 0, "finite": np.isfinite})
+positive = _numbers({"positive and finite": lambda x: (x > 0) & np.isfinite(x)})
+delta = _numbers({"in [0, 1)": lambda x: (x >= 0) & (x < 1)})
 
 
 def count(name: str, value: ArrayLike, minimum: int = 1) -> Floats:
@@ -117,13 +108,6 @@ def confidence(name: str, value: ArrayLike) -> Floats:
     array = real(name, value)
     hint = "Give a fraction: 0.95 for 95%." if np.any(array > 1) else ""
     require(name, array, (array > 0) & (array < 1), "strictly between 0 and 1", hint)
-    return array
-
-
-def delta(name: str, value: ArrayLike) -> Floats:
-    """The deltas of approximate privacy, in [0, 1)."""
-    array = real(name, value)
-    require(name, array, (array >= 0) & (array < 1), "in [0, 1)")
     return array
 
 

@@ -27,8 +27,8 @@ def upper_log_odds(errors: Floats, others: Floats, tail: Floats) -> Floats:
 
     root = np.where(a <= b, logit(betainccinv(a, b, tail)), -logit(betaincinv(b, a, tail)))
     # SciPy's inverse can be far out at large counts, so it is only a guess to be verified.
-    verified = (_lower_tail(a, b, root - _TOLERANCE) >= tail) & (
-        _lower_tail(a, b, root + _TOLERANCE) <= tail
+    verified = (lower_tail(a, b, root - _TOLERANCE) >= tail) & (
+        lower_tail(a, b, root + _TOLERANCE) <= tail
     )
     if not verified.all():
         root[~verified] = _bisect(a[~verified], b[~verified], tail[~verified])
@@ -76,7 +76,7 @@ def _far_log_odds(errors: Floats, others: Floats, rate: Floats) -> Floats:
     return log_odds + 2 * _TOLERANCE
 
 
-def _lower_tail(a: Floats, b: Floats, log_odds: Floats) -> Floats:
+def lower_tail(a: Floats, b: Floats, log_odds: Floats) -> Floats:
     # For whole counts SciPy raises a rounded 1 - p to the power n, which loses up to nine digits.
     # The next float takes its general path, and errs on the safe side.
     a = np.nextafter(a, np.inf)
@@ -92,6 +92,6 @@ def _bisect(a: Floats, b: Floats, tail: Floats) -> Floats:
     inner, outer = np.full(a.shape, -700.0), np.full(a.shape, 700.0)
     while np.max(outer - inner) > _TOLERANCE:
         middle = (inner + outer) / 2
-        safe = _lower_tail(a, b, middle) <= tail
+        safe = lower_tail(a, b, middle) <= tail
         inner, outer = np.where(safe, inner, middle), np.where(safe, middle, outer)
     return outer

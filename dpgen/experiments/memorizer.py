@@ -47,9 +47,8 @@ def memorize(
     """
     n, repetitions = checks.length("n", n), checks.length("repetitions", repetitions)
     checks.length("n * repetitions", float(n * repetitions))
-    size = checks.one(checks.count, "points", points)
-    checks.require("points", size, size < 2**63, "below 2**63")
-    points = int(size)
+    points = int(checks.one(checks.count, "points", points))
+    checks.require("points", points, points < 2**63, "below 2**63")
     rate_in_sample = shift(p, -checks.non_negative("epsilon", epsilon))
     rng = checks.generator("rng", rng)
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from dpgen._support import checks
 from dpgen._support.losses import read_table
 from dpgen.bounds import _methods
 from dpgen.certificate import Certificate, certify
@@ -79,10 +78,9 @@ def select(
     losses = read_table(losses, n)
     # Every candidate is checked, so that whether the call raises does not depend on the draw.
     _methods.choose(method, zero_one=losses.dtype.kind != "f").check(losses)
-    epsilon = checks.one(checks.non_negative, "epsilon", epsilon)
-    gamma = to_gamma(epsilon, n=losses.shape[1])
-    chosen = draw(losses.mean(axis=1, dtype=float), gamma=gamma, prior=prior, rng=rng)
     privacy = Pure(epsilon, neighbors="replace")
+    gamma = to_gamma(privacy.epsilon, n=losses.shape[1])
+    chosen = draw(losses.mean(axis=1, dtype=float), gamma=gamma, prior=prior, rng=rng)
     certificate = certify(
         losses[chosen], privacy=privacy, confidence=confidence, side=side, method=method
     )

@@ -12,19 +12,12 @@ from typing import Any
 import numpy as np
 
 from dpgen._support import checks, extras
-from dpgen._support.tables import as_array, kinds
+from dpgen._support.tables import as_array
 from dpgen.bounds import _betting, _clopper_pearson
 from dpgen.bounds._interval import Interval, shifted
 from dpgen.divergence import upper_log_odds
 from dpgen.holdout._custody.data import DataSet
-from dpgen.holdout._custody.evaluation import (
-    WrongLabels,
-    WrongValues,
-    as_table,
-    mistakes,
-    paired,
-    per_row,
-)
+from dpgen.holdout._custody.evaluation import Reading, WrongValues, as_table, paired
 
 _OF_LABELS = ("error", "accuracy", "precision", "recall", "f1")
 # The methods of a model that each metric can work from, in order of preference.
@@ -36,40 +29,6 @@ _METHODS = {
 }
 _BINARY = ("precision", "recall", "f1", "auc")
 _LN2 = math.log(2)
-
-
-class Reading:
-    """One request's view of the holdout, in which no model predicts twice."""
-
-    def __init__(self, holdout: DataSet) -> None:
-        self.holdout, self.y = holdout, holdout.parts[1]
-        self._outputs: dict[tuple[int, str], Any] = {}
-
-    def output(self, model: Any, method: str) -> Any:
-        if (key := (id(model), method)) not in self._outputs:
-            self._outputs[key] = getattr(model, method)(self.holdout.lend_features())
-        return self._outputs[key]
-
-    def mistakes(self, model: Any) -> np.ndarray:
-        return mistakes(self.output(model, "predict"), self.y, strict=True)
-
-    def labels(self, example: Any, zero_one: bool) -> np.ndarray:
-        """The one column of labels. They must be like `example`, and 0 or 1 if that was assumed."""
-        table = as_table(self.y)
-        if table.shape[1] != 1 or not kinds(table[:1, 0]) & kinds(np.array([example], object)):
-            raise WrongLabels
-        if zero_one and np.any((table != 0) & (table != 1)):
-            raise WrongLabels
-        return table[:, 0]
-
-    def numbers(self, returned: Any) -> np.ndarray:
-        try:
-            values = per_row(returned, self.holdout.rows)
-        except TypeError:
-            raise WrongValues from None
-        if np.isnan(values).any():
-            raise WrongValues
-        return values
 
 
 def scorer(scoring: Any, models: Mapping[str, Any], holdout: DataSet) -> Callable[[Any], Any]:

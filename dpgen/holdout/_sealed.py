@@ -13,11 +13,11 @@ from dpgen._support import checks, tables
 from dpgen.bounds import Interval
 from dpgen.holdout._custody.comparison import require_no_stray_text
 from dpgen.holdout._custody.data import DataSet
-from dpgen.holdout._custody.evaluation import WrongLabels, WrongValues, as_table
+from dpgen.holdout._custody.evaluation import Reading, WrongLabels, WrongValues, as_table
 from dpgen.holdout._custody.record import Entry
 from dpgen.holdout._custody.unseen import unseen
 from dpgen.holdout._mechanism import Mechanism
-from dpgen.holdout._metrics import Question, Reading, scorer, standard_error
+from dpgen.holdout._metrics import Question, scorer, standard_error
 from dpgen.holdout.answers import Request, RequestFailed, SealedHistory
 
 # With an interruption, these are the four ways in which a request can end without an answer.

@@ -24,10 +24,7 @@ def certified_band(
     checks.labelled("curves", curves)
     _, ax = figure()
     ax.fill_between(x, low, high, color=COLOURS["sky"], alpha=0.3, lw=0, label="certified interval")
-    for position, (label, y) in enumerate(curves.items()):
-        ax.plot(x, y, label=label, **style_of(label, position))
-    ax.set(**settings)
-    ax.legend()
+    lines(x, curves, ax=ax, **settings)
     plt.show()
 
 

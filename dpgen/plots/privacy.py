@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dpgen._support import checks
-from dpgen.experiments.memorizer import MemorizerRuns
+from dpgen.divergence import shift
+from dpgen.experiments.memorizer import MemorizerRuns, memorize
 from dpgen.plots.style import COLOURS, figure, lines, style_of
 
 
@@ -78,5 +80,21 @@ def memorizer_against_bounds(
     ax.axline((0, 0), slope=1, color=COLOURS["grey"], linewidth=1, label="no overfitting")
     lines(risks, highs, ax=ax, xlabel="training error", ylabel="true error, or its upper bound")
     ax.set(xlim=(0, np.max(risks)), ylim=(0, None))
-    ax.legend(fontsize="small", loc="upper left")
+    ax.legend(fontsize="small")
     plt.show()
+
+
+def theorems(theorems: Iterable[Any], *, n: int, epsilon: float) -> None:
+    """Draw theorems' 95% upper ends over the memorizer's runs, to see how much room is left.
+
+    `theorems` is a list of `dpgen.proof.Theorem`, or maps labels to them. No valid bound passes
+    below the black dots, but for the noise of the simulation, which has fewer runs as `n` grows.
+    """
+    from dpgen.proof._intervals.curves import upper_ends  # Other figures do not need sympy.
+
+    risks, highs = upper_ends(theorems, n := checks.length("n", n), epsilon)
+    # With so many points, rows seldom repeat.
+    size: Any = {"n": n, "points": 10**12, "repetitions": np.clip(10**6 // n, 2, 400)}
+    rng, true_risks = np.random.default_rng(0), shift(np.linspace(0.03, 0.45, 8), epsilon)
+    runs = {p: memorize(epsilon=epsilon, p=p, rng=rng, **size) for p in true_risks}
+    memorizer_against_bounds(risks, highs, runs, tail=0.05)

@@ -26,6 +26,7 @@ COLOURS = {
 # Bounds from Theorem 1 are broken lines and the sharp ones solid, so they differ in grey too.
 _BOUND_STYLES = {
     "hoeffding": ("orange", "--"),
+    "lemma_2": ("orange", "--"),
     "chernoff": ("vermilion", "-."),
     "bennett": ("purple", (0, (5, 1))),
     "transferred": ("black", (0, (3, 1, 1, 1, 1, 1))),

@@ -42,9 +42,8 @@ make one, and they accept no line that is cited or argued.
 >>> weaken(rare, probability=sp.exp(-x))
 For a fixed model, every population and every loss in [0, 1]:
 P{Lh >= 2*L + x/n}
-  <= exp(-x)    [checked: assuming what it rests on]
+  <= exp(-x)    [checked: nothing is cited]
 for n in [1, oo), x in (-oo, oo)
-rests on: Markov's inequality, with independent rows
 
 `refusal` returns the `NotProved` for display, and raises if the claim is proved after all.
 
@@ -74,19 +73,15 @@ displays. If sympy reduces a claim to True, pass ``sp.Eq(a, b, evaluate=False)``
 from dpgen._support import extras
 
 with extras.needed("proof", by="dpgen.proof"):
+    from dpgen.proof import theorems
     from dpgen.proof._display.formulas import latex
     from dpgen.proof._proof import Proof, applied, argued, chain, checked, cited, prove, refusal
     from dpgen.proof._refusal import NotProved
-    from dpgen.proof._rules import (
-        cases,
-        chernoff_method,
-        maurer_pontil,
-        substitute,
-        summed,
-        transfer,
-        union,
-        weaken,
-    )
+    from dpgen.proof._rules.assuming import assume, maurer_pontil
+    from dpgen.proof._rules.learners import normalized, summed, suppose, transfer
+    from dpgen.proof._rules.means import average, linear, p_value, union
+    from dpgen.proof._rules.restating import cases, limit, substitute, weaken
+    from dpgen.proof._rules.rows import chernoff_method, coin_flips, row_by_row
     from dpgen.proof._terms import define, term
     from dpgen.proof._theorem import Theorem
 
@@ -112,4 +107,14 @@ __all__ = [
     "transfer",
     "union",
     "weaken",
+    "assume",
+    "average",
+    "coin_flips",
+    "limit",
+    "linear",
+    "normalized",
+    "p_value",
+    "row_by_row",
+    "suppose",
+    "theorems",
 ]

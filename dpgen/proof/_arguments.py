@@ -4,8 +4,6 @@ from collections.abc import Collection, Mapping
 
 import sympy as sp
 
-from dpgen.proof.kernel.statements import pieces
-
 Over = Mapping[sp.Symbol, sp.Interval]
 
 
@@ -18,6 +16,10 @@ def expression(name: str, value: object) -> sp.Expr:
     if not isinstance(converted, sp.Expr):
         raise TypeError(f"{name} must be a sympy expression or a whole number, got {value!r}")
     return converted
+
+
+def pieces(span: sp.Set) -> tuple[sp.Set, ...]:
+    return span.args if type(span) is sp.Union else (span,)
 
 
 def ranges(over: Over | None) -> dict[sp.Symbol, sp.Interval]:

@@ -9,6 +9,7 @@ import sympy as sp
 from dpgen.proof import _store, kernel
 from dpgen.proof._rebuilding import evaluated, to_sympy
 from dpgen.proof._refusal import NotProved
+from dpgen.proof._saving import MALFORMED, REFUSED
 from dpgen.proof._search.budget import at_most, searching
 from dpgen.proof._search.counterexamples import counterexample
 from dpgen.proof._search.forms import core
@@ -18,14 +19,15 @@ from dpgen.proof._search.writing import Terms, witness_of
 from dpgen.proof._wording import objection, relation_of, symbols_in, verdict
 from dpgen.proof.kernel import Argument, Fact, OutOfWork, Refused
 from dpgen.proof.kernel.expressions import whole
-from dpgen.proof.kernel.statements import Goal
+from dpgen.proof.kernel.scopes import Goal, opaque
 from dpgen.proof.kernel.witness import terms_of
 from dpgen.proof.kernel.work import TooLarge, allowance
 
 # The rest is kept for finding a counterexample.
 _SHARE_OF_THE_SEARCH = 0.88
+_EVENT = opaque("event")
 # Whatever is wrong with a stored entry, the search takes its place.
-_UNUSABLE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
+_UNUSABLE = *REFUSED, *MALFORMED
 
 
 @contextmanager
@@ -46,7 +48,7 @@ def within_limits() -> Iterator[None]:
 def established(argument: Argument, by: str | None = None) -> tuple[Fact, str]:
     """The kernel's fact, and the strongest method that its claim needed. Raises NotProved."""
     key, entry = "", dict[str, Any]()
-    with suppress(OutOfWork, Refused, *_UNUSABLE):
+    with suppress(*_UNUSABLE):
         entry = _store.recall(key := _store.key_of(argument, by or ""))
         method = METHODS[entry["method"]]
         return kernel.check(argument, entry["witnesses"]), method
@@ -54,7 +56,7 @@ def established(argument: Argument, by: str | None = None) -> tuple[Fact, str]:
         goals = kernel.goals(argument)
     except Refused as refused:
         raise objection(argument, *refused.args) from None
-    with suppress(OutOfWork, Refused, *_UNUSABLE):
+    with suppress(*_UNUSABLE):
         goal, terms = goals[entry["goal"]], terms_of(entry["terms"])
         recalled = {terms[x]: terms[value] for x, value in entry["point"]}
         if (point := counterexample(goal.lemma, lambda _: True, [recalled])) is not None:
@@ -88,6 +90,10 @@ def _searched(goal: Goal, method: str) -> tuple[Any, str] | None:
 
 def _counterexample(goal: Goal, symbols: dict[str, sp.Symbol]) -> Point | None:
     """A reader expects n to be whole, though the checker never assumes it."""
+    # The checker knows too little of a binomial tail, say, to tell that it takes a given value.
+    subjects = [goal.lemma.e, *(subject for subject, _ in goal.lemma.region.given)]
+    if any(x.name not in symbols and x is not _EVENT for e in subjects for x in e.variables):
+        return None
     integers = {name for name, symbol in symbols.items() if symbol.is_integer}
     has_rows = any(span.variable.name == "n" for span in goal.lemma.region.ranges)
     for names in [integers | {"n"}] + [integers] * (has_rows and goal.purpose != ("event",)):
@@ -108,7 +114,8 @@ def _refusal(argument: Argument, goal: Goal, by: str | None, point: Point | None
     with allowance(), at_most(0.05), suppress(ArithmeticError):
         reduced = core(stuck, opened(region.ranges), 0 not in signs).e
         stuck = reduced if reduced.variables else stuck
-    values = point and {symbols[x.name]: evaluated(to_sympy(v, {})) for x, v in point.items()}
+    named = {symbols[x.name]: v for x, v in (point or {}).items() if x.name in symbols}
+    values = point and {symbol: evaluated(to_sympy(v, {})) for symbol, v in named.items()}
     refused = NotProved(verdict(goal, by, values), relation_of(stuck, signs, symbols), values)
-    refused._purpose = goal.purpose[0]
+    refused._purpose, refused._subjects = goal.purpose[0], goal.purpose[1:]
     return refused

@@ -7,24 +7,55 @@ from typing import Any
 import sympy as sp
 
 from dpgen.proof._display import plain
+from dpgen.proof._display.opaque import opaque_parts
 from dpgen.proof._display.sheet import InRange, Words, listed
 from dpgen.proof._rebuilding import interval, related
 from dpgen.proof._wording import NEEDS, relation_of, symbols_in, written
 from dpgen.proof.kernel import Fact
 from dpgen.proof.kernel.expressions import ZERO, Expr, add, derivative, mul, put
 from dpgen.proof.kernel.signs import Region
+from dpgen.proof.kernel.statements import (
+    L,
+    R,
+    V,
+    loss,
+    r,
+)
 from dpgen.proof.kernel.witness import Step, steps_of
 
+_ONE_ROW = (
+    "Given the earlier rows, one row's {} is at most {}, and so has a mean of at most {}. So we can"
+)
+_AVERAGE = "The bound holds given each output, and so on average over the outputs."
+_AMONG = "The chances of the several models add."
 _RULES = {
-    "union_bound": "The chance of an event is at most the sum of those of events that cover it.",
-    "split": "The cases cover the range, and each gives the statement.",
-    "markov": "The rows are independent, so the mean of a product over them is the product of the"
-    " means. Markov's inequality divides that by the product's least value in the event.",
-    "maurer_pontil": "This is Maurer and Pontil's theorem, which is taken on trust.",
-    "theorem_1": "The bound holds for every fixed model, so Theorem 1 applies.",
+    "linear": "At every outcome, what is averaged here is at most a weighted sum of what the"
+    " earlier results average. Now take means.",
+    "weaker": "This asks no more than the earlier result gave.",
+    "inside": "This event lies inside the earlier one, and this bound is no smaller.",
+    "markov": "As in Markov's inequality, bound the event's indicator by a multiple of what was"
+    " averaged earlier, and take means.",
+    "union": "The chance of an event is at most the sum of those of events that cover it.",
+    "constant": "At every outcome, what is averaged here is at most {}.",
+    "split": "The cases cover the ranges, and each gives the statement.",
+    "row_by_row": f"{_ONE_ROW} peel off the rows one at a time.",
+    "coin_flips": f"{_ONE_ROW} replace the rows, one at a time, by coins of that bias.",
+    "p_value": "This event lies in a rising union of tails, one for each threshold {} at which the"
+    " earlier bound is at most this one.",
+    "limit": "Let {} fall to 0. The earlier bound is continuous there.",
+    "average": _AVERAGE,
+    "among": _AMONG,
+    "average among": f"{_AVERAGE} {_AMONG}",
+    "suppose": "This is the hypothesis.",
+    "instantiate": "The event meets the hypothesis of a theorem about any event, so that applies.",
+    "normalize": "Replacing a row moves the empirical risk by at most 1/n, and so multiplies each"
+    " weight by at most {}. The same goes for their sum, the normalizer. The quotient then meets"
+    " the hypothesis of the lemma on densities.",
     "sum_over_outputs": "The probability of a set of outputs is the sum, or the integral, of their"
     " densities. The factor is the same in every term, so it comes outside.",
 }
+# A page shows only the first few reasons, so these come last.
+_ROUTINE = "factor", "mean", "chance", "level", "negative weight", "negative epsilon"
 _SENTENCES = {
     "evident": "This is plain from what is given.",
     "continuity": "This is plain inside the ranges.",
@@ -41,6 +72,7 @@ _SENTENCES = {
     "mean_value": "At {} = {} it is {}. Its derivative in {} is {}, which must make it grow.",
     "boxes": "Interval arithmetic, which rounds outwards, shows this piece by piece.",
 }
+_LEFT_OUT = sp.Symbol("(...)")
 _HEADINGS = NEEDS | {"event": "the new event cannot happen without an old one"}
 
 
@@ -70,44 +102,100 @@ def of_line(fact: Fact, uses: sp.Rel | None, status: str) -> Explanation:
         caveat = f" It has a line that is only {status}." * (status != "checked")
         words = ["An earlier proof gives ", uses, f".{caveat}"]
         for general, values in fact.argument.premises[1:]:
-            fact, words = general, [*words, " Write ", *_equations(values), "."]
+            fact, words = general, [*words, " Write ", *equations(values), "."]
     places = [place for place, goal in enumerate(fact.goals) if goal.purpose == ("claim",)]
     if uses is None and len(places) == 1:
         return _of_goal(fact, places[0], "")
     return Explanation(lambda: words, lambda: [_of_goal(fact, place, "") for place in places])
 
 
+def first_reason(fact: Fact) -> Words:
+    """How the witness of an inequality begins, if it is of one piece."""
+    pairs = zip(fact.goals, fact.witnesses, strict=True)
+    witnesses = [witness for goal, witness in pairs if goal.purpose == ("claim",)]
+    if len(witnesses) != 1 or not witnesses[0]:
+        return []
+    teller = _Teller(steps_of(witnesses[0]), opaque_parts(fact) | symbols_in(fact.argument))
+    return ["Take the difference of the sides. ", *teller.first_reason()]
+
+
 def of_theorem(fact: Fact) -> Explanation:
-    _, rule, premises, _ = fact.argument
-    words: Words = [_RULES[rule]]
-    if (
-        rule == "union_bound"
-        and sum(type(p.statement) is type(fact.statement) for p, _ in premises) == 1
-    ):
-        taken: Words = ["Take ", *_equations(premises[0][1]), ". "] if premises[0][1] else []
-        words = [*taken, "This asks no more than the earlier theorem gave."]
+    def words() -> Words:
+        values = [pair for _, pairs in fact.argument.premises[:1] for pair in pairs]
+        taken = equations(values) if fact.argument.terms == (0, 1) else []
+        return [*(["Take ", *taken, ". "] if taken else []), *rule_of(fact)]
 
     def because() -> Iterator[Explanation]:
-        for place, (goal, witness) in enumerate(zip(fact.goals, fact.witnesses, strict=True)):
+        goals = sorted(enumerate(fact.goals), key=lambda each: each[1].purpose[0] in _ROUTINE)
+        for place, goal in goals:
+            witness = fact.witnesses[place]
             # What is left out is evident, or is an event that has not changed.
             if (need := _HEADINGS.get(goal.purpose[0])) and witness and _says_something(witness):
                 yield _of_goal(fact, place, f"{need[0].upper()}{need[1:]}. ")
 
-    return Explanation(lambda: words, because)
+    return Explanation(words, because)
+
+
+def rule_of(fact: Fact) -> Words:
+    """The rule that gives a statement about probability, with the terms that it was given."""
+    _, rule, premises, terms = fact.argument
+    formulas: list[sp.Expr] = []
+    if rule == "linear":
+        rule, formulas = _kind_of_sum(fact), [terms[0]]
+    elif rule == "row_by_row":
+        h, q, u, v, w, mean, *slopes = terms
+        formulas = [r**q * sp.exp(u + v * loss + w * loss**2) * h, _centred(mean, *slopes), mean]
+    elif rule == "coin_flips":
+        counts, p = (x if terms[0] else 1 - x for x in (loss, terms[1]))
+        formulas = [r * counts, _centred(p, *terms[3:]), p]
+    elif rule in ("limit", "p_value"):
+        formulas = [premises[0][0].statement.over[-1][0]]
+    elif rule == "normalize":
+        formulas = [terms[0]]
+    elif rule == "average" and fact.statement.among != 1:
+        rule = "among" if premises[0][0].statement.among is not None else "average among"
+    return _filled(_RULES[rule], formulas)
+
+
+def _kind_of_sum(fact: Fact) -> str:
+    (constant, *weights), quantity = fact.argument.terms, fact.statement.quantity
+    earlier = {old.statement.quantity for old, _ in fact.argument.premises[: len(weights)]}
+    if not weights or constant != 0:
+        return "linear" if weights else "constant"
+    if quantity in (1, R) and earlier == {quantity} and set(weights) == {1}:
+        return "union" if weights[1:] else "inside"
+    if quantity in (1, R) and earlier.isdisjoint([1, R]):
+        return "linear" if weights[1:] else "markov"
+    return "weaker" if weights == [1] else "linear"
+
+
+def _centred(mean: sp.Expr, b: sp.Expr, c: sp.Expr, d: sp.Expr) -> sp.Expr:
+    """`mean` plus multiples of what has mean 0, which are kept apart so that they can be seen."""
+    pairs = (b, r - 1), (c, loss - L), (d, (loss - L) ** 2 - V)
+    terms = [
+        x if slope == 1 else sp.Mul(slope, x, evaluate=False) for slope, x in pairs if slope != 0
+    ]
+    return sp.Add(*sp.Add.make_args(mean), *terms, evaluate=False)
+
+
+def _filled(sentence: str, formulas: Iterable[sp.Basic]) -> Words:
+    first, *texts = sentence.split("{}")
+    pairs = zip(texts, formulas, strict=False)
+    return [first, *(piece for text, formula in pairs for piece in (formula, text))]
 
 
 def _says_something(witness: list[Any]) -> bool:
     return any(step[0] not in ("evident", "cases") for step in witness[2])
 
 
-def _equations(values: Iterable[tuple[sp.Expr, sp.Expr]]) -> Words:
-    return listed([related(symbol, "=", value) for symbol, value in values])
+def equations(values: Iterable[tuple[sp.Expr, sp.Expr]]) -> Words:
+    return listed([related(symbol, "=", value) for symbol, value in values if symbol != value])
 
 
 def _of_goal(fact: Fact, place: int, heading: str) -> Explanation:
     goal, witness = fact.goals[place].lemma, fact.witnesses[place]
     steps = steps_of(witness) if witness else [Step("evident", goal, (), ())]
-    teller = _Teller(steps, symbols_in(fact.argument))
+    teller = _Teller(steps, opaque_parts(fact) | symbols_in(fact.argument))
     has_pieces = any(span.is_Union for _, span in fact.statement.over)
     return teller.explanation(steps[-1], Region(() if has_pieces else goal.region.ranges), heading)
 
@@ -133,10 +221,21 @@ class _Teller:
         reasons = [self.steps[place] for place in shown.uses]
         if shown.inference != "cases" or not shown.lemma.signs:
             reasons = [each for each in reasons if each.uses or not _is_plain(each)]
+
+        def words() -> Words:
+            if self._formula(step.lemma.e) == _LEFT_OUT:
+                return [heading, "This is checked, but its formula is too long to show.", ending]
+            return [heading, *self._need(step, outer), *self._reason(shown), ending]
+
         return Explanation(
-            lambda: [heading, *self._need(step, outer), *self._reason(shown), ending],
-            lambda: [self.explanation(each, shown.lemma.region) for each in reasons],
+            words, lambda: [self.explanation(each, shown.lemma.region) for each in reasons]
         )
+
+    def first_reason(self) -> Words:
+        step = self.steps[-1]
+        while step.uses and self._only_leads_on(step):
+            step = self.steps[step.uses[0]]
+        return self._reason(step)
 
     def _only_leads_on(self, step: Step) -> bool:
         first = self.steps[step.uses[0]]
@@ -181,13 +280,11 @@ class _Teller:
             formulas += [put(e, {x: end}), x, derivative(e, x)]
         elif inference == "instance" and arguments[0]:
             pairs = [(self._formula(x), self._formula(value)) for x, value in arguments[0]]
-            return ["Put ", *_equations(pairs), "."]
+            return ["Put ", *listed([related(x, "=", value) for x, value in pairs]), "."]
         elif (
             inference == "cases" and not signs and all(self.steps[p].lemma.signs for p in step.uses)
         ):
             inference = "impossible"
         elif inference == "cases" and step.uses[1:] == () and "abs" in e.key and ZERO in formulas:
             inference = "bars"
-        first, *texts = _SENTENCES[inference].split("{}")
-        pairs = list(zip(texts, map(self._formula, formulas), strict=False))
-        return [first, *(piece for text, formula in pairs for piece in (formula, text))]
+        return _filled(_SENTENCES[inference], map(self._formula, formulas))

@@ -4,13 +4,15 @@ from contextlib import suppress
 
 import sympy as sp
 
-from dpgen.proof._arguments import Over
+from dpgen.proof._arguments import Over, pieces
 from dpgen.proof._checker import established
 from dpgen.proof._rebuilding import interval, replaced
 from dpgen.proof._refusal import NotProved
 from dpgen.proof._terms import Named
-from dpgen.proof.kernel import Argument, Inequality
-from dpgen.proof.kernel.statements import Ranges, ends, pieces
+from dpgen.proof._wording import RANDOM
+from dpgen.proof.kernel import Argument, Inequality, Mean, Privacy
+from dpgen.proof.kernel.scopes import ends
+from dpgen.proof.kernel.statements import Ranges
 
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}
 
@@ -60,6 +62,14 @@ def _interior(symbol: sp.Symbol, span: sp.Set, earlier: Ranges) -> sp.Set:
                 raise
             raise NotProved(f"the range of {symbol} may be empty", refused.stuck) from None
     return interval(low, high, False, False)
+
+
+def vet_parameters(stated: Mean | Privacy) -> None:
+    """The kernel would take a parameter called Vh for a constant, and a reader would not."""
+    reserved = {symbol.name for symbol in RANDOM} - ({"L", "V"} if type(stated) is Mean else set())
+    for symbol, _ in stated.over:
+        if symbol.name in reserved:
+            raise NotProved(f"{symbol} is random, so it cannot be a parameter of a theorem", symbol)
 
 
 def vet_names(e: sp.Expr, over: Ranges) -> None:

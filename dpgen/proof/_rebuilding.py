@@ -1,19 +1,22 @@
 """Putting values into sympy expressions and tidying them, without trusting sympy's guesses."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
 import sympy as sp
+from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from dpgen.proof.kernel.enclosure import Box, signs_within
 from dpgen.proof.kernel.expressions import MOST_BITS, ONE, Expr
-from dpgen.proof.kernel.statements import FUNCTIONS, Definition, Scope
+from dpgen.proof.kernel.scopes import FUNCTIONS, OPAQUE, Scope
+from dpgen.proof.kernel.statements import Definition, bad
 from dpgen.proof.kernel.work import OutOfWork, Refused, allowance, spend
 
 Values = Mapping[sp.Symbol, sp.Expr]
 
+INEQUALITIES = (sp.Le, sp.Lt, sp.Ge, sp.Gt)
 _COST_OF_A_PART = 10
 _IN_SYMPY = {"sum": sp.Add, "product": sp.Mul, "power": sp.Pow}
 _IN_SYMPY |= {"exp": sp.exp, "log": sp.log, "abs": sp.Abs}
@@ -41,13 +44,23 @@ def unfolded(e: sp.Expr) -> sp.Expr:
 def instance(e: sp.Expr, values: Values) -> sp.Expr:
     """`e` with `values` put in, and tidied."""
     plain = replaced(e, values)
-    return e if plain is e else evaluated(plain, neatly=True)
+    return e if plain is e else neat(plain)
+
+
+def with_sides(event: Boolean, change: Callable[[sp.Expr], sp.Expr]) -> Boolean:
+    if isinstance(event, INEQUALITIES):
+        return event.func(change(event.lhs), change(event.rhs), evaluate=False)
+    if not isinstance(event, sp.And | sp.Or | BooleanAtom) and event != bad:
+        raise TypeError(f"event must be an inequality, or an And or Or of them, got {event!r}")
+    return event.func(*(with_sides(part, change) for part in event.args)) if event.args else event
 
 
 def to_sympy(e: Expr, symbols: Mapping[str, sp.Symbol]) -> sp.Expr:
     """One of the kernel's expressions, with these symbols for its variables."""
     if e.kind == "number":
         return sp.Rational(*e.value.as_integer_ratio())
+    if e.kind == "variable" and e.name.startswith(OPAQUE) and e.name not in symbols:
+        return _opaque(e.name)
     if not e.args:
         return sp.pi if e.kind == "pi" else symbols.get(e.name) or sp.Symbol(e.name)
     arguments = [to_sympy(argument, symbols) for argument in e.args]
@@ -56,6 +69,12 @@ def to_sympy(e: Expr, symbols: Mapping[str, sp.Symbol]) -> sp.Expr:
     if e.kind == "x_log_x":
         return sp.Mul(*arguments, sp.log(*arguments, evaluate=False), evaluate=False)
     return _IN_SYMPY[e.kind](*arguments, evaluate=False)
+
+
+@lru_cache(maxsize=256)
+def _opaque(name: str) -> sp.Symbol:
+    """Only its kind is shown. The printers number two that look alike."""
+    return sp.Dummy(name.removeprefix(OPAQUE).partition("(")[0])
 
 
 def interval(low: sp.Expr | None, high: sp.Expr | None, *closed: bool) -> sp.Set:
@@ -78,6 +97,15 @@ def evaluated(e: sp.Expr, neatly: bool = False) -> sp.Expr:
     """
     result, is_safe = _evaluated(e)
     return result.replace(_is_exponential, _neat_exponential) if neatly and is_safe else result
+
+
+def neat(e: sp.Expr) -> sp.Expr:
+    return evaluated(e, neatly=True)
+
+
+def tidied(e: sp.Expr) -> sp.Expr:
+    """`e` made neat, with its names written out."""
+    return neat(unfolded(e))
 
 
 def _is_exponential(e: sp.Basic) -> bool:

@@ -41,8 +41,8 @@ class NotProved(Shown, Exception):
         self.over: dict[sp.Symbol, sp.Interval] = {}
         self._was_displayed = False
         self._notes: list[Words] = []
-        # Which of the kernel's goals failed, if one did.
-        self._purpose = ""
+        # Which of the kernel's goals failed, if one did, and what it was about.
+        self._purpose, self._subjects = "", tuple[object, ...]()
 
     def _about(self, left: sp.Expr, relation: str, right: sp.Expr) -> "NotProved":
         """Say which claim was refused, unless a part of that claim has been named already."""

@@ -16,13 +16,13 @@ from dpgen.proof import kernel
 from dpgen.proof._rebuilding import interval
 from dpgen.proof._refusal import NotProved
 from dpgen.proof._terms import Named, Term, named
-from dpgen.proof.kernel.statements import ends
+from dpgen.proof.kernel.scopes import ends
+from dpgen.proof.kernel.statements import AtLeast, AtMost, Divergence, RowProduct
 
 FORMAT = 1
-_RECORDS = {
-    kind.__name__: kind
-    for kind in (kernel.Argument, kernel.Inequality, kernel.Tail, kernel.Privacy)
-}
+_KINDS = kernel.Argument, kernel.Inequality, kernel.Mean, kernel.Privacy
+_RECORDS = {kind.__name__: kind for kind in _KINDS}
+_OURS = {kind.__name__: kind for kind in (AtLeast, AtMost, Divergence, RowProduct)}
 _SYMBOLS = {kind.__name__: kind for kind in (sp.Symbol, sp.Dummy, Term)}
 _UNEVALUATED = sp.Add, sp.Mul, sp.Pow, sp.Function, sp.Max, sp.Min, sp.Rel, sp.And, sp.Or, sp.Union
 # These hold their arguments as they are, so that a file cannot make sympy compute.
@@ -34,6 +34,8 @@ _LEAVES: dict[str, Callable[..., Any]] = {
     "constant": lambda name: getattr(sp.S, name),
 }
 _MOST_PARTS = 100_000
+REFUSED = kernel.Refused, kernel.OutOfWork, ArithmeticError
+MALFORMED = AttributeError, LookupError, RecursionError, TypeError, ValueError
 
 
 class Rows:
@@ -70,34 +72,44 @@ class Rows:
             tag, e = "function", (e.name, *e.args)
         elif isinstance(type(e), Singleton):
             return ["constant", tag]
-        elif isinstance(e, _UNEVALUATED + _INERT) and getattr(sp, tag, None) is type(e):
+        elif isinstance(e, _UNEVALUATED + _INERT) and _kind_called(tag) is type(e):
             e = e.args
         elif not isinstance(e, tuple):
             raise ValueError(f"a formula that holds a {tag} cannot be saved, got {e!r}")
         return [tag, *map(self.place, e)]
 
 
-def _loaded(rows: list[list[Any]]) -> Any:
-    values: list[Any] = []
-    sizes: list[int] = []
-    name = cache(lambda place: named(*values[place]))
-    for tag, *rest in rows:
-        size = 1
+class Loader:
+    """Builds a row, and those that it needs, once."""
+
+    def __init__(self, rows: list[list[Any]]) -> None:
+        self.rows, self.values, self.sizes = rows, dict[int, Any](), dict[int, int]()
+        self.name = cache(lambda place: named(*self.values[place]))
+
+    def value(self, place: int) -> Any:
+        needed = {place}
+        for earlier in reversed(range(place + 1)):
+            tag, *rest = self.rows[earlier]
+            if earlier in needed and tag not in _SYMBOLS and tag not in _LEAVES:
+                needed.update(rest[:1] if tag == "Fact" else rest)
+        for earlier in sorted(needed - self.values.keys()):
+            self.values[earlier], self.sizes[earlier] = self._built(*self.rows[earlier])
+        return self.values[place]
+
+    def _built(self, tag: str, *rest: Any) -> tuple[Any, int]:
         if tag == "Fact":
-            made = kernel.check(values[rest[0]], rest[1])
-        elif tag in _SYMBOLS:
-            made = _SYMBOLS[tag](rest[0], **dict(rest[1]))
-        elif tag in _LEAVES:
-            made = _LEAVES[tag](*rest)
-        else:
-            parts = [values[place] for place in rest]
-            # sympy visits a shared part once for each use, so a short file could hold it for ever.
-            if (size := 1 + sum(sizes[place] for place in rest)) > _MOST_PARTS:
-                raise ValueError("a formula is too large")
-            made = _built(name(rest[0]), parts[1:]) if tag == "Named" else _compound(tag, parts)
-        values.append(made)
-        sizes.append(size)
-    return values[-1]
+            return kernel.check(self.values[rest[0]], rest[1]), 1
+        if tag in _SYMBOLS:
+            return _SYMBOLS[tag](rest[0], **dict(rest[1])), 1
+        if tag in _LEAVES:
+            return _LEAVES[tag](*rest), 1
+        parts = [self.values[place] for place in rest]
+        # sympy visits a shared part once for each use, so a short file could hold it for ever.
+        if (size := 1 + sum(self.sizes[place] for place in rest)) > _MOST_PARTS:
+            raise ValueError("a formula is too large")
+        return _built(self.name(rest[0]), parts[1:]) if tag == "Named" else _compound(
+            tag, parts
+        ), size
 
 
 def _compound(tag: str, parts: list[Any]) -> Any:
@@ -106,7 +118,11 @@ def _compound(tag: str, parts: list[Any]) -> Any:
     if tag == "range":
         require_formulas(*(end for end in parts[:2] if end is not None))
         return interval(parts[0], parts[1], *map(bool, parts[2:]))
-    return _built(sp.Function(parts.pop(0)) if tag == "function" else getattr(sp, tag), parts)
+    return _built(sp.Function(parts.pop(0)) if tag == "function" else _kind_called(tag), parts)
+
+
+def _kind_called(tag: str) -> Any:
+    return _OURS.get(tag) or getattr(sp, tag, None)
 
 
 def _built(kind: Any, parts: list[Any]) -> sp.Basic:
@@ -152,10 +168,10 @@ class Saved:
             saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
             if (found := (saved["dpgen"], saved["format"])) != (cls.__name__, FORMAT):
                 raise ValueError("it is a {} of format {}".format(*found))
-            return cls._from_parts(*_loaded(saved["rows"]))
-        except (kernel.Refused, kernel.OutOfWork, ArithmeticError):
+            return cls._from_parts(*Loader(saved["rows"]).value(len(saved["rows"]) - 1))
+        except REFUSED:
             raise NotProved("the kernel does not accept a step of what was saved") from None
-        except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        except MALFORMED as error:
             wanted = f"text must be a {cls.__name__} that to_json wrote, in format {FORMAT}"
             raise ValueError(f"{wanted}, got {text!r:.60} ({error})") from error
 

@@ -7,7 +7,7 @@ import sympy as sp
 
 from dpgen.proof._arguments import expression
 from dpgen.proof._rebuilding import evaluated, unfolded
-from dpgen.proof.kernel.statements import Definition, Term
+from dpgen.proof.kernel.statements import Definition, RowProduct, Term, loss
 
 
 class Named(Definition):
@@ -114,7 +114,7 @@ def define(latex: str, formula: sp.Expr, *parameters: sp.Symbol) -> Any:
     formula = expression("formula", formula)
     if len({p for p in parameters if isinstance(p, sp.Symbol)}) != len(parameters):
         raise TypeError(f"parameters must be distinct symbols, got {parameters!r}")
-    others = tuple(sp.ordered(formula.free_symbols - set(parameters)))
+    others = tuple(sp.ordered(_free_symbols(formula) - set(parameters)))
     function = named(latex, formula, parameters + others, len(parameters))
 
     def apply(*arguments: sp.Expr) -> sp.Expr:
@@ -126,9 +126,17 @@ def define(latex: str, formula: sp.Expr, *parameters: sp.Symbol) -> Any:
     return apply if parameters else apply()
 
 
+def _free_symbols(formula: sp.Expr) -> set[sp.Symbol]:
+    """The loss inside a product over the rows belongs to that product."""
+    outside = formula.xreplace({each: sp.Dummy() for each in formula.atoms(RowProduct)})
+    return formula.free_symbols - ({loss} - outside.free_symbols)
+
+
 def named(label: str, formula: sp.Expr, symbols: tuple[sp.Symbol, ...], shown: int) -> Any:
     kinds = (label, str), (formula, sp.Expr), (shown, int), *((s, sp.Symbol) for s in symbols)
     if not all(isinstance(value, kind) for value, kind in kinds):
         raise TypeError(f"a name needs a label and a formula, got {label!r} and {formula!r}")
+    if loss in symbols and formula.has(RowProduct):
+        raise ValueError(f"formula may use the loss only inside its products, got {formula!r}")
     fields = {"label": label, "formula": formula, "symbols": symbols, "shown": shown}
     return type("Named", (Named,), fields)

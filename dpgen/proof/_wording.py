@@ -9,35 +9,66 @@ from dpgen.proof._display.plain import formula
 from dpgen.proof._rebuilding import related, to_sympy
 from dpgen.proof._refusal import NotProved
 from dpgen.proof._terms import Term
-from dpgen.proof.kernel import Argument
+from dpgen.proof.kernel import Argument, Inequality
 from dpgen.proof.kernel.enclosure import Signs
 from dpgen.proof.kernel.expressions import Expr
-from dpgen.proof.kernel.statements import Goal, L, Lh, V, Vh, here, loss, n, there
+from dpgen.proof.kernel.scopes import ROW_LOSS, Goal
+from dpgen.proof.kernel.statements import (
+    L,
+    Lh,
+    Lh_there,
+    R,
+    RowProduct,
+    V,
+    Vh,
+    a,
+    bad,
+    here,
+    loss,
+    n,
+    r,
+    there,
+)
 
 _RELATIONS = {(1,): ">", (0, 1): ">=", (0,): "=", (-1,): "<", (-1, 0): "<=", (-1, 1): "!="}
-_RANDOM = L, V, Lh, Vh, loss, here, there
+RANDOM = L, V, Lh, Vh, loss, here, there, Lh_there, R, r, a, bad
+_NORMALIZERS = Term("Z"), Term("Z'")
 # A formula with more parts than this would help no reader.
 _LONGEST_FORMULA = 80
 NEEDS = {
     "probability": "the bound may only grow",
     "epsilon": "epsilon may only shrink",
-    "one row": "the bound must put exp(a*loss + b) under a polynomial of degree 2 or less",
-    "mean": "a mean of exponentials cannot be negative",
-    "rate": "the loss's coefficient in the exponent must have the sign of the tail",
-    "level": "the exponent must be positive",
-    "bound": "the bound must be positive",
+    "hypothesis": "the hypothesis may only grow stricter",
+    "among": "the number of models may only shrink",
+    "no model": "there must be at least one model",
+    "pointwise": "the weighted sum must be at least as large at every outcome",
+    "negative weight": "a weight cannot be negative",
+    "one row": "the bound must hold for one row, whatever the earlier rows were",
+    "mean": "one row's mean cannot be negative",
+    "factor": "a factor of a product over the rows cannot be negative",
+    "chance": "a coin's bias must lie in [0, 1]",
+    "level": "the level cannot be negative",
     "negative epsilon": "epsilon cannot be negative",
-    "small epsilon": "Theorem 1 needs a small enough epsilon",
     "multiple": "the bound must be a multiple of the density",
+    "weight": "a model's weight must be positive",
+    "density": "the quotient of weight and normalizer must meet the lemma's hypothesis",
+    "draw": "epsilon must be at least the lemma's",
 }
 _VERDICTS = {
     "claim": "{false}",
     "defined": "{} {be} undefined somewhere in the ranges",
     "range": "{} {leaves} the range for which it was proved",
     "event": "the new event {does_not} lie inside the old one",
-    "cover": "the cases {do_not} cover the range of {}",
+    "cover": "the cases {do_not} cover the ranges",
     "rows": "the theorem needs n >= {}, and here {fails}",
 }
+_OBJECTIONS = {
+    "zero one": "this holds only for a loss that is 0 or 1",
+    "tail": "the theorem must bound the chance of Lh <= q or Lh >= q, and not of a strict tail",
+    "limit": "a limit needs a range that starts at 0, and a bound that is a continuous formula",
+}
+# These rules do away with their premise's last parameter.
+_FREED = {"p_value": "the tail's threshold and its bound", "limit": "the bound"}
 _IF_FALSE_OR_NOT = {
     "false": ("it is false", ""),
     "fails": ("that fails", ""),
@@ -49,7 +80,8 @@ _IF_FALSE_OR_NOT = {
 
 
 def symbols_in(argument: Argument) -> dict[str, sp.Symbol]:
-    return {s.name: s for s in (n, *_RANDOM, *(symbol for symbol, _ in argument.statement.over))}
+    own = [symbol for symbol, _ in argument.statement.over]
+    return {s.name: s for s in (n, *RANDOM, *_NORMALIZERS, *own)} | {ROW_LOSS.name: loss}
 
 
 def written(e: Expr, symbols: dict[str, sp.Symbol]) -> sp.Expr:
@@ -71,15 +103,45 @@ def verdict(goal: Goal, by: str | None, point: dict[sp.Symbol, sp.Expr] | None) 
     unsettled = f"no method up to {by} settles it" if by else "no rule settles it"
     words = {key: pair[not is_false] for key, pair in _IF_FALSE_OR_NOT.items()}
     words |= {} if is_false else {"false": unsettled, "fails": unsettled}
-    where = (
-        f": one is missing at {formula(point[about[0]])}" if point and purpose == "cover" else ""
-    )
-    return sentence.format(formula(sp.S(about[0])) if about else "", **words) + where
+    return sentence.format(formula(sp.S(about[0])) if about else "", **words)
+
+
+def refuse_floats(e: sp.Expr) -> sp.Expr:
+    """Call this before any arithmetic on `e`, so that the advice names the number as written."""
+    for part in (e, *e.args):
+        if part.is_Float and abs(part) < 1e300:
+            raise NotProved(_inexact(part), part)
+    return e
+
+
+def _inexact(number: sp.Float) -> str:
+    simple = Fraction(float(number)).limit_denominator(10**6)
+    exact = simple if float(simple) == float(number) else Fraction(repr(float(number)))
+    advice = f"sp.Rational({exact.numerator}, {exact.denominator})"
+    return f"floats are inexact: in place of {float(number)!r}, write {advice}"
+
+
+def _needs_a_value(argument: Argument, part: Any) -> bool:
+    """Whether it is a lemma's symbol, of which the theorem says nothing."""
+    if argument.rule != "linear" or part in (L, V, *dict(argument.statement.over)):
+        return False
+    lemmas = [(f.statement, at) for f, at in argument.premises if type(f.statement) is Inequality]
+    return any(part in dict(lemma.over).keys() - dict(at).keys() for lemma, at in lemmas)
 
 
 def objection(argument: Argument, code: str, part: Any = None, known: Any = ()) -> NotProved:
     """Why the kernel could not read an argument."""
-    if part in _RANDOM and argument.rule != "inequality":
+    if code in _OBJECTIONS:
+        why = _OBJECTIONS[code]
+    elif isinstance(part, RowProduct):
+        why = "a product over the rows is random, so it may stand only in an event or a mean"
+    elif _needs_a_value(argument, part):
+        why = f"a lemma is about {part}, which has no value here: use weaken's at, or substitute"
+    elif part in (loss, r, a) and argument.rule in ("linear", "assume"):
+        why = f"{part} belongs to one row, and a theorem is about the whole sample: see row_by_row"
+    elif part == R and getattr(argument.statement, "among", None) is not None:
+        why = f"{R} is defined only given one output, so a theorem about a learner cannot use it"
+    elif part in RANDOM and argument.rule != "inequality":
         chosen = " once a learner chooses the model" * (part in (L, V))
         why = f"a bound, a range or a parameter may not depend on {part}, which is random{chosen}"
     elif part is None:
@@ -90,13 +152,12 @@ def objection(argument: Argument, code: str, part: Any = None, known: Any = ()) 
         why = "a lemma or a theorem needs ranges of one piece: state it for each piece in turn"
     elif isinstance(part, Term):
         why = "an opaque term with no range can be cited or argued about, but not checked"
+    elif argument.rule in _FREED and part == argument.premises[0][0].statement.over[-1][0]:
+        why = f"{part} may occur only in {_FREED[argument.rule]}"
     elif part.is_Symbol:
         why = f"{part} has no declared range"
     elif part.is_Float and abs(part) < 1e300:
-        simple = Fraction(float(part)).limit_denominator(10**6)
-        exact = simple if float(simple) == float(part) else Fraction(repr(float(part)))
-        advice = f"sp.Rational({exact.numerator}, {exact.denominator})"
-        why = f"floats are inexact: in place of {float(part)!r}, write {advice}"
+        why = _inexact(part)
     elif part.args:
         why = f"the checker does not know the function {part.func.__name__}"
     else:

@@ -88,3 +88,9 @@ def test_every_example_states_its_relation():
     ]
     texts += [path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("chapters/*.md")]]
     assert unstated_relations("\n".join(texts)) == []
+
+
+def test_a_bound_of_your_own_takes_at_most_25_lines():
+    code = cells(ROOT / "chapters" / "beyond_own_bound.ipynb", "code")
+    lines = [line for cell in code for line in cell.source.splitlines() if line]
+    assert len(lines) <= 25

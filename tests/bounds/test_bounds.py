@@ -94,7 +94,7 @@ def test_binomial_brackets_the_exact_root(n, confidence):
 @pytest.mark.parametrize("few", [1, 2, 20, 38])
 def test_binomial_tails_keep_their_digits_when_one_count_is_small(n, few):
     for k, log_odds in [(few, np.log(2 * few / n)), (n - few, np.log(n / few / 2))]:
-        got = _clopper_pearson._lower_tail(*np.array([[k + 1], [n - k], [log_odds]]))
+        got = _clopper_pearson.lower_tail(*np.array([[k + 1], [n - k], [log_odds]]))
         exact = oracle.binomial_lower_tail(k, n, mpf(log_odds))
         assert got[0] == pytest.approx(float(exact), rel=1e-12, abs=0)
 

@@ -67,7 +67,8 @@ def test_without_scripts_the_command_is_for_a_downloaded_wheel(visit):
 def test_the_wheel_holds_the_library_and_nothing_else(visit):
     held = {name for name in downloaded(visit, ".whl").namelist() if ".dist-info/" not in name}
     modules = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("dpgen/**/*.py")}
-    assert held == modules | {"dpgen/py.typed", "dpgen/proof/witnesses.txt"}
+    data = {"dpgen/py.typed", "dpgen/proof/witnesses.txt", "dpgen/proof/theorems.json"}
+    assert held == modules | data
 
 
 def unlabelled(code):

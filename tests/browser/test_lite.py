@@ -57,13 +57,13 @@ def test_a_derivation_that_ran_is_refused_once_edited_to_be_false(visit, server)
     command(page, "notebook:run-cell")
     assert status(page).startswith("The run stopped at code cell")
     (error,) = errors(page)
-    assert "not proved: line 4: it is false" in error
+    assert "not proved: line 3: it is false" in error
     assert "counterexample" in error
 
     page.evaluate(f"{NOTEBOOK}.scrollToItem(0, 'start')")
     page.get_by_role("button", name="Show the cell").click()
     expect(page.locator(".book-stopper")).to_be_in_viewport()
-    message = page.locator(".book-stopper .dp-is-refused", has_text="line 4")
+    message = page.locator(".book-stopper .dp-is-refused", has_text="line 3")
     expect(message.locator("mjx-container").first).to_be_visible()
     expect(message).to_contain_text("counterexample")
     assert "Traceback" not in page.locator(".jp-Notebook").inner_text()

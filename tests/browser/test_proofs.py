@@ -3,10 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from tools.derivations import SHIPPED
+
 PAGE = "chapters/3_1_cdp_is_private_derivation.html"
 MEASURE = """async () => {
     await MathJax.startup.promise;
-    const proof = document.querySelector(".dp:has(.dp-argued)");
+    const proof = document.querySelectorAll(".dp")[1];
     const boxes = (selector) =>
         [...proof.querySelectorAll(selector)].map((e) => e.getBoundingClientRect().toJSON());
     const size = parseFloat(getComputedStyle(proof.querySelector("mjx-container")).fontSize);
@@ -16,7 +18,7 @@ MEASURE = """async () => {
 
 def test_reasons_stand_in_a_column_beside_the_steps(visit):
     steps, reasons, _ = visit(PAGE).evaluate(MEASURE)
-    assert len(steps) == 4
+    assert len(steps) == 3
     assert max(r["left"] for r in reasons) - min(r["left"] for r in reasons) < 4
     assert all(step["right"] <= r["left"] for step, r in zip(steps, reasons, strict=True))
 
@@ -24,17 +26,18 @@ def test_reasons_stand_in_a_column_beside_the_steps(visit):
 def test_on_a_phone_each_reason_goes_under_its_step_at_a_readable_size(visit):
     steps, reasons, size = visit(PAGE, "phone").evaluate(MEASURE)
     assert all(step["bottom"] <= r["top"] + 1 for step, r in zip(steps, reasons, strict=True))
-    assert len(steps) == 4 and size >= 15
+    assert len(steps) == 3 and size >= 15
 
 
 @pytest.mark.slow
-def test_a_formula_that_fits_does_not_scroll(visit):
+@pytest.mark.parametrize("page", SHIPPED)
+def test_no_formula_scrolls_on_a_desktop(visit, page):
     spare = """async () => {
         await MathJax.startup.promise;
         const shown = [...document.querySelectorAll(".dp .math:not(.dp-why *)")];
         return shown.map((formula) => formula.scrollWidth - formula.clientWidth);
     }"""
-    assert set(visit(PAGE).evaluate(spare)) == {0}
+    assert set(visit(f"chapters/{page}_derivation.html").evaluate(spare)) == {0}
 
 
 def test_a_checked_step_unfolds(visit):

@@ -51,7 +51,7 @@ def power(base, exponent):
 
 
 FUNCTIONS = {
-    "exp": lambda z: mp.exp(tame(z)),
+    "exp": lambda z: settled(mp.exp(tame(z))),
     "log": lambda z: settled(mp.log(settled(z))),
     "sqrt": lambda z: mp.sqrt(settled(z)),
     "sinh": lambda z: mp.sinh(tame(z)),
@@ -62,7 +62,19 @@ FUNCTIONS = {
     "Max": lambda *z: max(map(real, z)),
     "Min": lambda *z: min(map(real, z)),
 }
+# Only the brackets and the order of arguments are under test, so any lopsided function will do.
+STAND_INS = {
+    "kl": lambda q, p: q + p / 3 + 2,
+    "product": lambda factor: factor**2 + 3,
+    "tail": lambda sign, n, p, heads: n + p / 3 + heads / 7 + (sign == ">="),
+}
 OPERATIONS = FUNCTIONS | {
+    "Divergence": STAND_INS["kl"],
+    "RowProduct": STAND_INS["product"],
+    "AtLeast": lambda n, p, q: STAND_INS["tail"](">=", n, p, n * q),
+    "AtMost": lambda n, p, q: STAND_INS["tail"]("<=", n, p, n * q),
+    "Bracketed": lambda z: z,
+    "Expectation": lambda z, *event: ("Expectation", z, *event),
     "Add": lambda *z: settled(mp.fsum(z)),
     "Mul": lambda *z: settled(mp.fprod(z)),
     "Pow": power,
@@ -102,12 +114,18 @@ def value(e, point):
         return mp.mpf(e.p) / e.q if e.is_Rational else CONSTANTS[e]
     if kind == "InRange" and isinstance(e.args[1], sp.FiniteSet):
         return "==", point[e.args[0]], value(e.args[1].args[0], point)
-    parts = [value(argument, point) for argument in e.args]
+    parts = [value(argument, point) for argument in e.args if argument is not sp.true]
     if isinstance(e, Named):
         return point.call(e, *parts)
     if kind == "InRange" and e.args[0].is_integer:
         return "whole", (kind, *parts)
     return OPERATIONS[kind](*parts) if kind in OPERATIONS else (getattr(e, "rel_op", kind), *parts)
+
+
+def probability(event, *given):
+    if isinstance(event, tuple) and isinstance(event[1], tuple) and event[1][0] == "Bin":
+        return STAND_INS["tail"](event[0], *event[1][1:], event[2])
+    return "Probability", event, *given
 
 
 def agree(first, second):
@@ -150,7 +168,7 @@ class LatexReader:
     """Reads LaTeX as a person would, and refuses a/bc, a/b/c, x^2^3, 2 3 and ln x y."""
 
     RELATIONS = {"=": "==", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
-    ENDS = ("", *"+-)]},|", r"\}", r"\right|", r"\in", r"\And", r"\Or", *RELATIONS)
+    ENDS = ("", *"+-)]},|", r"\}", r"\right|", r"\in", r"\mid", r"\And", r"\Or", *RELATIONS)
     CALLS = {r"\exp": "exp", r"\arccos": "acos", r"\max": "Max", r"\min": "Min"}
     CALLS |= {"\\" + name: name for name in ("sinh", "cosh", "tanh")}
 
@@ -161,7 +179,8 @@ class LatexReader:
 
         self.words = {bare(word): meaning for word, meaning in words.items()}
         known = rf"(?:{any_of(self.words)})"
-        commands = r"\\left\||\\right\||\\mathbb\{[PZ]\}|\\[a-zA-Z]+|\\[{},]"
+        commands = r"\\prod_\{\\text\{rows\}\}|"
+        commands += r"\\left\||\\right\||\\math(bb|bf|rm)\{(\w|kl|Bin)\}|\\[a-zA-Z]+|\\[{},]"
         # At each place the longer of a name and a command wins.
         self.tokens, text = [], bare(text).strip()
         while text:
@@ -182,10 +201,33 @@ class LatexReader:
         return self.tokens[0] in self.ENDS and (self.tokens[0] != "|" or self.is_between_bars)
 
     def until(self, closing):
+        found = self.event()
+        self.expect(self.take(closing))
+        return found
+
+    def probability(self):
+        self.expect(self.take(r"\{"))
+        events = [self.event(), *([self.event()] if self.take(r"\mid") else [])]
+        self.expect(self.take(r"\}"))
+        return probability(*events)
+
+    def expectation(self):
+        self.expect(self.take("["))
+        events = [self.until(r"\}")] if self.take(r"\mathbf{1}") and self.take(r"\{") else []
+        self.expect(not events or self.take(r"\cdot"))
+        quantity = self.product() if events else self.sum()
+        self.expect(self.take("]"))
+        return "Expectation", quantity, *events
+
+    def over_rows(self):
+        factor = self.power()
+        self.expect(self.at_end() and self.tokens[0] != "/")
+        return STAND_INS["product"](factor)
+
+    def event(self):
         clauses, connective = [self.relation()], self.tokens[0]
         while connective in (r"\And", r"\Or") and self.take(connective):
             clauses.append(self.relation())
-        self.expect(self.take(closing))
         return (connective[1:], *clauses) if clauses[1:] else clauses[0]
 
     def relation(self):
@@ -271,7 +313,11 @@ class LatexReader:
             r"\left|": lambda: abs(self.until(r"\right|")),
             r"\frac": lambda: self.group() / self.group(),
             r"\sqrt": lambda: FUNCTIONS["sqrt"](self.group()),
-            r"\mathbb{P}": lambda: self.take(r"\{") and ("Probability", self.until(r"\}")),
+            r"\mathbb{P}": self.probability,
+            r"\mathbb{E}": self.expectation,
+            r"\prod_{\text{rows}}": self.over_rows,
+            r"\mathrm{kl}": lambda: self.call(STAND_INS["kl"]),
+            r"\mathrm{Bin}": lambda: self.call(lambda *z: ("Bin", *z)),
             r"\infty": lambda: mp.inf,
             r"\pi": lambda: +mp.pi,
             "e": lambda: +mp.e,
@@ -289,11 +335,22 @@ PYTHON |= {ast.Div: operator.truediv, ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<"
 PYTHON |= {ast.Gt: ">", ast.GtE: ">=", ast.BitAnd: "And", ast.BitOr: "Or"}
 
 
+def in_plain_text(label):
+    label = re.sub(r"\\math[a-z]+\{(\w+)\}", r"\1", label.replace(r"\widehat{L}", "Lh"))
+    return re.sub(r"\\(?=[{}]|in )", "", label.replace(r"\mid", "|"))
+
+
 def read_plain(text, e, point):
     """Python's own parser decides what binds to what."""
     words = vocabulary(e, point, lambda symbol: symbol.name)
+    words |= {in_plain_text(word): meaning for word, meaning in words.items()}
     known = FUNCTIONS | {"E": +mp.e, "pi": +mp.pi, "oo": mp.inf, "I": mp.j}
-    known |= {"P": lambda event: ("Probability", event), "whole": lambda span: ("whole", span)}
+    known |= {
+        "P": probability,
+        "whole": lambda span: ("whole", span),
+        "Bin": lambda *z: ("Bin", *z),
+    }
+    known |= STAND_INS | {"Mean": lambda *z: ("Expectation", *z[::-1])}
     known |= {"InRange": lambda x, kind, *ends: ("InRange", x, (kind, *ends))}
 
     def renamed(match):
@@ -321,7 +378,9 @@ def read_plain(text, e, point):
 
     text = text.replace(r"\ln m", "log(m)")
     text = re.sub(rf"(?<!\w)(?:{any_of(words)})(?:(?<=\()|(?!\w))", renamed, text)
-    text = re.sub(r"^P\{(.*)\}$", r"P(\1)", text.replace(" = ", " == "))
+    text = re.sub(r"^E\[1\{(.*)\} \* (.*)\]$", r"E[\1, \2]", text.replace(" = ", " == "))
+    text = re.sub(r"^E\[(.*)\]$", r"Mean(\1)", text).replace(" given ", ", ")
+    text = text.replace("P{", "P(").replace("}", ")")
     text = re.sub(r"^(\S+) in ([(\[])(.*)([)\]])", r"InRange(\1, '\2\4', \3)", text)
     return read(ast.parse(re.sub(r"(.*) and whole$", r"whole(\1)", text), mode="eval").body)
 

@@ -80,24 +80,12 @@ def test_the_table_of_results_counts_every_proof_once():
     assert sorted(counted) == sorted((page, name) for page in PAGES for name in proofs(page))
 
 
-@pytest.mark.parametrize(
-    "page, name, facts, fewest_rows",
-    [
-        (*BOUNDS[0], ["Markov", "Theorem 1"], 1),
-        (*BOUNDS[1], ["Markov", "Theorem 1"], 1),
-        (*BOUNDS[2], ["Markov", "Maurer", "Theorem 1"], 2),
-    ],
-)
-def test_a_bound_holds_at_every_level_and_trusts_only_classical_facts(
-    page, name, facts, fewest_rows
-):
+@pytest.mark.parametrize("page, name", BOUNDS)
+def test_a_bound_holds_at_every_level_and_assumes_nothing(page, name):
     theorem = theorems(page)[name]
-    ranges = {
-        sp.Symbol("n"): sp.Interval(fewest_rows, sp.oo),
-        theorem.epsilon: sp.Interval(0, sp.oo),
-    }
-    assert theorem.over == ranges
-    assert all(map(str.startswith, theorem.trusts, facts)) and len(theorem.trusts) == len(facts)
+    rows = sp.Interval(2 if name == "bennett" else 1, sp.oo)
+    assert theorem.over == {sp.Symbol("n"): rows, theorem.epsilon: sp.Interval(0, sp.oo)}
+    assert (theorem.trusts, theorem.hypothesis, theorem.zero_one) == ((), None, False)
 
 
 def test_lemma_1_and_corollary_1_are_the_papers():
@@ -153,7 +141,7 @@ def test_the_papers_bounds_fail_with_probability_at_most_beta(page, name, n, eps
 
 
 def shifted_back(high, epsilon):
-    return value(end_of("beyond_sharpest_bound", "shift_below"), L=high, epsilon=epsilon)
+    return value(derivation("beyond_sharpest_bound")["least"], L=high, epsilon=epsilon)
 
 
 def test_shift():
@@ -164,8 +152,9 @@ def test_shift():
 @each_setting
 def test_kl(n, epsilon, beta):
     high = bounds.kl(0.4, n=n, epsilon=epsilon, confidence=1 - beta, side="upper").high
-    tail = end_of("beyond_sharpest_bound", "kl_tail")
-    assert value(tail, n=n, x=0.4, q=shifted_back(high, epsilon)) == pytest.approx(beta, rel=1e-6)
+    tail = derivation("beyond_sharpest_bound")["at_best"].subs(sp.Symbol("n"), 1)
+    each_row = value(tail, q=0.4, p=shifted_back(high, epsilon))
+    assert each_row**n == pytest.approx(beta, rel=1e-6)
 
 
 def test_binomial():
@@ -179,7 +168,7 @@ def test_betting():
     # These losses lie on the library's grid, so that its rounding does not move them.
     losses = np.repeat([0, 0.25, 0.75], [100, 250, 50])
     high = bounds.betting(losses, epsilon=0.2, side="upper").high
-    payoff = derivation("beyond_sharpest_bound")["limited"].claim.lhs
+    payoff = derivation("beyond_sharpest_bound")["monotone"].claim.lhs
     paid = {loss: value(payoff, epsilon=0.2, m=high, ell=loss) for loss in set(losses)}
     stakes = np.geomspace(400**-0.5, 1, 16)
     wealth = np.prod(1 + np.outer(stakes, [paid[loss] for loss in losses]), axis=1).mean()
@@ -240,7 +229,7 @@ def test_thresholdout():
             hit, threshold=0.02, sigma=0.001, budget=7, **limits
         )
         assert computed == pytest.approx(value(allowance, **values))
-    kl = derivation("beyond_sharpest_bound")["kl"]
+    kl = derivation("3_2_cdp_against_gibbs")["kl"]
     radius = value(derivation("beyond_thresholdout")["radius"], **values)
     low, high = thresholdout.thresholdout_interval(0.3, 0.05, 0.2, n=50_000, **limits)
     assert value(kl(0.35, shifted_back(high, 0.2))) == pytest.approx(radius)
@@ -267,9 +256,13 @@ def test_reconstruction(epsilon):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in RELEASED if page.endswith("_derivation.ipynb")])
-def test_a_derivation_that_a_reader_kept_from_the_first_release_still_runs(page):
-    command = ["git", "show", f"de06b10:chapters/{page}"]
+@pytest.mark.parametrize(
+    "release, page",
+    [("de06b10", page) for page in RELEASED if page.endswith("_derivation.ipynb")]
+    + [("9bd470a", f"{page}_derivation.ipynb") for page in PAGES],
+)
+def test_a_derivation_that_a_reader_kept_from_a_release_still_runs(release, page):
+    command = ["git", "show", f"{release}:chapters/{page}"]
     released = subprocess.run(command, cwd=ROOT, capture_output=True)
     if released.returncode:
         pytest.skip("this copy has no history")

@@ -8,8 +8,25 @@ import types
 import pytest
 import sympy as sp
 
-from dpgen.proof import argued, chain, checked, cited, define, latex, prove, refusal, term
-from dpgen.proof._display import formulas, neat, plain, survey
+from dpgen.proof import (
+    argued,
+    assume,
+    chain,
+    checked,
+    cited,
+    define,
+    latex,
+    prove,
+    refusal,
+    risk,
+    term,
+    theorems,
+    weaken,
+)
+from dpgen.proof._display import formulas, neat, plain, survey, tex
+from dpgen.proof._display.sheet import Sheet
+from dpgen.proof._statements import wording
+from dpgen.proof.kernel import Mean
 
 x, y = sp.symbols("x y")
 UNIT = {x: sp.Interval(0, 1)}
@@ -229,3 +246,57 @@ def test_the_gate_never_expands_what_a_rewrite_only_moves(monkeypatch):
     asked = calls_to(monkeypatch, neat, "is_same")
     assert r"\sqrt{2x}" in latex(sp.sqrt(2 * x) * (1 + x + y) ** 30)
     assert asked and not any(side.has(sp.Add) for pair in asked for side in pair)
+
+
+@pytest.mark.parametrize("shown", [lambda: MIXED, lambda: theorems.hoeffding])
+def test_latex_of_a_proof_or_a_theorem_is_what_is_displayed(shown):
+    assert f"$${latex(shown())}$$" == f"$${sp.latex(shown())}$$" == shown()._repr_latex_()
+    assert latex(shown()) in latex([shown()])
+
+
+def test_labels_reach_into_a_proof():
+    assert r"\xi^2" in latex(MIXED, {x: r"\xi"})
+
+
+@pytest.mark.parametrize("name", ["cdp", "theorem_1", "binomial"])
+def test_plain_text_has_no_latex_of_ours(name):
+    theorem = getattr(theorems, name)
+    assert "\\" not in f"{theorem} {theorem._sheet().rows[0].why}"
+
+
+def test_a_compound_epsilon_is_bracketed():
+    assert "(2*gamma/n)-DP" in str(theorems.cdp)
+
+
+def test_an_event_in_a_mean_is_an_indicator_and_not_a_condition():
+    stated = Mean(1 - risk.Lh, risk.Lh >= x, sp.S.One, sp.S.Zero, ())
+    sheet = Sheet(wording(stated)[1], [], [])
+    assert plain.text(sheet) == "E[1{Lh >= x} * (1 - Lh)]"
+    assert r"\mathbf{1}\big\{\widehat{L} \ge x\big\} \cdot \big(1 -" in tex.aligned(sheet)
+
+
+def test_a_long_sum_gets_a_sign_only_if_it_is_regular():
+    w = define("w", 1 + y, y)
+    regular = sum(w(x**j) for j in range(16)) / 16
+    text, *typeset = forms(chain(define("W", regular), argued("<=", 2, "so")))
+    assert "W = Sum(w(x**j)/16, (j, 0, 15))" in text
+    assert all(r"\sum_{j=0}^{15} \frac{w(x^j)}{16}" in form for form in typeset)
+    assert "Sum" not in str(chain(define("W", regular + w(x**7)), argued("<=", 2, "so")))
+
+
+def test_a_definition_lists_its_hidden_symbols_once_they_are_replaced():
+    r = define("r", x / y)
+    assert "where r = r(x, y) = x/y" in str(chain(r, argued("<=", r.func(2 * x, y), "so")))
+
+
+def test_a_name_cannot_pass_for_the_divergence():
+    mine = define(r"\mathrm{kl}", x - y, x, y)
+    assert "kl[1](x, y)\n  <= kl[2](x, y)" in str(
+        chain(mine(x, y), argued("<=", risk.kl(x, y), "so"))
+    )
+
+
+def test_a_reason_shows_a_divergence_by_its_formula():
+    old = assume(risk.kl(risk.Lh, risk.L) >= x, 1 - x, UNIT, source="a guess")
+    why = str(weaken(old, event=sp.exp(risk.kl(risk.Lh, risk.L)) >= sp.exp(x))._sheet().rows[0].why)
+    assert "kl(Lh, L)" in why and "_kl" not in why

@@ -1,110 +1,114 @@
-"""However a derivation of section 2 is edited, it stops or its theorems are still true."""
+"""However a derivation is edited, it stops or its theorems are still true."""
 
 import random
 
 import pytest
-import sympy as sp
 from enumeration import refutation
-from mutants import FOUR, baseline, mutants, with_text_replaced
+from mutants import baseline, meaning, mutants, theorems_in, with_text_replaced
 from sabotage import call_the_unproved_evident, disable_the_kernel
 
-from dpgen.proof import NotProved
-from tools.derivations import theorems
+from dpgen.proof import NotProved, theorems
+from tools.derivations import SHIPPED
 
-# Each of these would end in a false theorem, as the test after next confirms.
+HOMES = {name: (page, variable) for page in SHIPPED for name, variable in SHIPPED[page].items()}
+# Each of these would make that theorem false, as the test without the kernel confirms.
 FALSIFYING = {
-    "2_1_privacy": {"here <= factor * there": "here <= sp.exp(epsilon / 100) * there"},
-    "2_2_hoeffding": {"margin = epsilon + ": "margin = epsilon / 100 + "},
-    "2_3_chernoff": {
-        "margin.subs(u, chosen),": "margin.subs(u, chosen / 10),",
+    "lemma_1": {"here <= factor * there": "here <= sp.exp(epsilon / 100) * there"},
+    "hoeffding": {"curvature.subs(L, worst_risk)": "curvature.subs(L, worst_risk) / 2"},
+    "theorem_1": {"sp.log(1 / beta) / (2 * n)": "sp.log(1 / beta) * 8 / n"},
+    "sharper_theorem_1": {"sp.sqrt(n / 8)": "sp.sqrt(n / 16)"},
+    "corollary_1": {"epsilon=sp.sqrt(condition)": "epsilon=4 * sp.sqrt(condition)"},
+    "lemma_2": {"margin = epsilon + ": "margin = epsilon / 2 + "},
+    "chernoff": {
         "slow, fast = t + sp.sqrt(1 / n), t**2 + 1 / n": (
-            "slow, fast = (t + sp.sqrt(1 / n)) / 10, (t**2 + 1 / n) / 100"
+            "slow, fast = (t + sp.sqrt(1 / n)) / 10, (t**2 + 1 / n) / 10"
         ),
     },
-    "2_4_bennett": {
-        "margin.subs(u, chosen),": "2 * sp.sqrt(Vh) * chosen,",
-        "+ constant * fast": "+ fast / 20",
-        "+ 5 * fast": "+ fast / 20",
+    "bennett": {"5 * n / (n - 1) * fast": "fast / 2"},
+    "sharper_bennett": {"sp.Rational(7, 2) * fast": "fast / 2"},
+    "cdp": {"epsilon=private.claim.rhs": "epsilon=private.claim.rhs * 99 / 100"},
+    "binomial": {
+        "shift(L, -epsilon), shift(L, epsilon)": "shift(L, -epsilon), shift(L, epsilon / 2)"
     },
+    "binomial_upper": {"greatest = shift(L, -epsilon)": "greatest = shift(L, -epsilon * 9 / 10)"},
+    "kl": {"(Lh > bias if end else Lh < bias)": "(Lh > L if end else Lh < bias)"},
+    "kl_upper": {"sp.log(1 / level) / n": "sp.log(1 / level) / (2 * n)"},
+    "betting": {"sp.exp(-epsilon) * won": "won"},
 }
-PARTS = 6
-ONE_QUICK = [p if p == "2_1_privacy" else pytest.param(p, marks=pytest.mark.slow) for p in FOUR]
+# To try every mutant would take too long, so the slow run draws this many by seed. None means all.
+SAMPLED = {
+    "2_1_privacy": None,
+    "2_2_hoeffding": 240,
+    "2_3_chernoff": 200,
+    "2_4_bennett": 120,
+    "3_1_cdp_is_private": None,
+    "beyond_sharpest_bound": 120,
+}
+PARTS = 4
+# Many edits end in the same theorem.
+VERDICTS = {}
 
 
-def false_theorems(outcome):
-    return {name: found for name, each in outcome.theorems.items() if (found := refutation(each))}
+def false_theorems(made):
+    for theorem in made.values():
+        if (key := meaning(theorem)) not in VERDICTS:
+            VERDICTS[key] = refutation(theorem)
+    return {name: found for name, each in made.items() if (found := VERDICTS[meaning(each)])}
 
 
-@pytest.mark.parametrize("page", FOUR)
-def test_the_unedited_result_survives_enumeration(page):
-    assert refutation(baseline(page)[1][-1][FOUR[page]]) is None
+def shuffled_mutants(page):
+    return random.Random(0).sample(every := mutants(page), len(every))
+
+
+def false_by_mutant(outcomes):
+    return {
+        m: found for m, outcome in outcomes.items() if (found := false_theorems(outcome.theorems))
+    }
+
+
+@pytest.mark.parametrize("name", HOMES)
+def test_a_shipped_theorem_survives_enumeration(name):
+    assert refutation(getattr(theorems, name)) is None
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", FOUR)
-def test_every_unedited_theorem_survives_enumeration(page):
-    assert [name for name, theorem in theorems(page).items() if refutation(theorem)] == []
+@pytest.mark.parametrize("page", SHIPPED)
+def test_every_theorem_of_an_unedited_derivation_survives_enumeration(page):
+    made = [each for value in baseline(page)[1][-1].values() for each in theorems_in(value)]
+    assert made and false_theorems({meaning(each): each for each in made}) == {}
 
 
-@pytest.mark.parametrize("page", FOUR)
-def test_an_edit_that_would_make_the_result_false_is_refused(page):
-    outcome = with_text_replaced(page, FALSIFYING[page])
-    assert isinstance(outcome.errors[0], NotProved) and outcome.errors[0].counterexample
-    assert outcome.theorems == {}
+@pytest.mark.parametrize("name", HOMES)
+def test_an_edit_that_would_make_a_theorem_false_is_refused(name):
+    page, variable = HOMES[name]
+    outcome = with_text_replaced(page, FALSIFYING[name], [variable])
+    assert isinstance(outcome.errors[0], NotProved)
+    assert variable in outcome.stopped[-1] and false_theorems(outcome.theorems) == {}
 
 
-@pytest.mark.parametrize("page", ONE_QUICK)
-def test_without_the_kernel_the_same_edit_gives_a_theorem_that_enumeration_refutes(
-    page, monkeypatch
-):
+@pytest.mark.parametrize("name", HOMES)
+def test_without_the_kernel_that_edit_gives_a_theorem_that_enumeration_refutes(name, monkeypatch):
+    page, variable = HOMES[name]
     baseline(page)
     call_the_unproved_evident(monkeypatch)
     disable_the_kernel(monkeypatch)
-    outcome = with_text_replaced(page, FALSIFYING[page])
-    assert any(name.startswith(FOUR[page]) for name in false_theorems(outcome))
+    outcome = with_text_replaced(page, FALSIFYING[name], [variable])
+    assert outcome.errors == [] and refutation(outcome.theorems[variable])
 
 
-@pytest.mark.parametrize("page", ONE_QUICK)
-def test_a_sample_of_mutants(page):
-    sample = random.Random(0).sample(mutants(page), 4)
-    assert {repr(m): found for m in sample if (found := false_theorems(m.run()))} == {}
+@pytest.mark.parametrize("page", SHIPPED)
+def test_a_few_mutants(page):
+    outcomes = {repr(mutant): mutant.run() for mutant in shuffled_mutants(page)[-3:]}
+    assert false_by_mutant(outcomes) == {}
+    assert any(outcome.errors or outcome.theorems for outcome in outcomes.values())
 
 
 @pytest.mark.slow
 @pytest.mark.timeout(1200)
 @pytest.mark.parametrize("part", range(PARTS))
-@pytest.mark.parametrize("page", FOUR)
-def test_every_mutant(page, part):
-    outcomes = {repr(mutant): mutant.run() for mutant in mutants(page)[part::PARTS]}
-    assert {name: found for name, o in outcomes.items() if (found := false_theorems(o))} == {}
+@pytest.mark.parametrize("page", SHIPPED)
+def test_many_mutants(page, part):
+    sample = shuffled_mutants(page)[part : SAMPLED[page] : PARTS]
+    outcomes = {repr(mutant): mutant.run() for mutant in sample}
+    assert false_by_mutant(outcomes) == {}
     assert any(isinstance(error, NotProved) for o in outcomes.values() for error in o.errors)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "page, old, new",
-    [
-        ("2_1_privacy", "Interval(-Delta, Delta)", "Interval(-2 * Delta, 2 * Delta)"),
-        ("2_2_hoeffding", "epsilon + sp.sqrt(1 / n)", "epsilon + sp.sqrt(1 / n) * 58 / 100"),
-        ("2_4_bennett", "+ 5 * fast", "+ 4 * fast"),
-        ("2_4_bennett", "+ 5 * fast", "+ fast / 20"),
-        ("2_4_bennett", "Interval(6, sp.oo)", "Interval(5, sp.oo)"),
-        ("3_1_cdp_is_private", "Interval(-1 / n, 1 / n)", "Interval(-2 / n, 2 / n)"),
-        ("3_2_cdp_against_gibbs", "+ sp.sqrt(Lambda)) ** 2 / n", ") ** 2 / n + Lambda / n"),
-        ("beyond_sharpest_bound", "(sp.exp(-epsilon) * A - B)", "(A - B)"),
-    ],
-)
-def test_the_edits_that_readers_are_told_to_try_are_refuted(page, old, new):
-    refused = with_text_replaced(page, {old: new}).errors[0]
-    assert isinstance(refused, NotProved) and refused.counterexample
-
-
-@pytest.mark.slow
-def test_the_edits_that_readers_are_told_will_pass_do():
-    sharper = {"epsilon + sp.sqrt(1 / n)": "epsilon + sp.sqrt(1 / n) * 59 / 100"}
-    outcome = with_text_replaced("2_2_hoeffding", sharper)
-    assert outcome.errors == [] and next(iter(outcome.theorems.values())).event.has(
-        sp.Rational(59, 100)
-    )
-    slack = {"margin.subs(u, chosen),": "margin.subs(u, chosen / 10),"}
-    assert with_text_replaced("2_3_chernoff", slack) == ([], {})

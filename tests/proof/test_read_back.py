@@ -8,8 +8,8 @@ import sympy as sp
 from claims import claims
 from readers import SPELLED_OUT, m, read_latex, read_plain, t, verdicts, w
 
-from dpgen.proof import define, latex
-from dpgen.proof._display import formulas, neat, plain, tex
+from dpgen.proof import Theorem, define, latex, risk, theorems
+from dpgen.proof._display import formulas, neat, outline, paper, plain, tex
 from dpgen.proof._terms import Named
 from tools import derivations
 
@@ -118,6 +118,15 @@ def test_events_whose_parts_are_neatened(form):
     assert list(misprints([event, event.args[0], event.args[1]], form)) == []
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_divergences_tails_and_products(form):
+    parts = [risk.kl(x, y / 2), risk.at_least(x, 1 - y), risk.at_most(x, y / t)]
+    parts += [risk.product(1 + x), risk.product(2 * x), risk.product(x**2)]
+    uses = [(e**2, e**y, 1 / e, sp.exp(e / 9), sp.log(e), e * sp.log(y), e - y) for e in parts]
+    pairs = [(a * b, a / b) for a, b in itertools.permutations(parts, 2)]
+    assert list(misprints(itertools.chain(*uses, *pairs), form)) == []
+
+
 def words_of(why):
     yield from why.words
     for reason in why.because:
@@ -129,11 +138,30 @@ def words_of(why):
 def test_every_formula_of_the_book(page):
     shown = [*derivations.proofs(page).values(), *derivations.theorems(page).values()]
     assert shown
+    read_back(shown)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", dir(theorems))
+def test_every_formula_of_a_shipped_theorem_and_its_steps(name):
+    facts = outline.steps(getattr(theorems, name)._fact, {}).values()
+    read_back(Theorem(fact) for fact in facts if fact.argument.rule != "inequality")
+
+
+def test_a_formula_that_is_made_breakable_for_paper(cases, monkeypatch):
+    monkeypatch.setattr(paper, "_WIDEST", 3)
+    printed = {e: paper.Breakable({}, {"e"}).doprint(e) for e in cases}
+    assert [text for e, text in printed.items() if not all(verdicts(text, e, read_latex))] == []
+
+
+def read_back(shown):
     for sheet in (each._sheet() for each in shown):
         typeset = tex.Formulas(sheet)
         words = [word for note in typeset.notes for word in note] + sheet.formulas()
         words += [word for row in sheet.rows if row.why for word in words_of(row.why)]
         for e in {word for word in words if isinstance(word, sp.Basic)}:
+            if e.has(sp.Sum):  # test_display.py has what a summation sign must look like
+                continue
             for text, read in (" ".join(typeset(e)), read_latex), (plain.formula(e), read_plain):
                 found = list(verdicts(text, e, read))
                 assert found and all(found), text

@@ -57,7 +57,8 @@ def test_the_rules_give_the_stated_theorems():
     both = union(variance, FIXED)
     assert both.event == sp.Or(variance.event, FIXED.event) and both.over[n] == Interval(2, oo)
     assert both.probability == exp(-x) + FIXED.probability
-    assert both.trusts == variance.trusts + FIXED.trusts
+    assert both.trusts == ("Maurer and Pontil's bound on the variance",)
+    assert (FIXED.trusts, PRIVATE.trusts, FIXED.among, PRIVATE.among) == ((), (), None, 1)
     assert [refutation(theorem) for theorem in (TAIL, PRIVATE, both)] == [None] * 3
 
 
@@ -175,16 +176,16 @@ MISUSES = {
         lambda: weaken(PRIVATE, over={L: Interval(0, HALF)}),
         "learner chooses",
     ),
-    "no case L = 0": (lambda: cases(L, on(L=Interval.Lopen(0, 1))), "missing at 0"),
-    "no case L = 1": (lambda: cases(L, on(L=Interval.Ropen(0, 1))), "missing at 1"),
-    "no case V = 0": (lambda: cases(V, on(V=POSITIVE)), "missing at 0"),
+    "no case L = 0": (lambda: cases(L, on(L=Interval.Lopen(0, 1))), "do not cover"),
+    "no case L = 1": (lambda: cases(L, on(L=Interval.Ropen(0, 1))), "do not cover"),
+    "no case V = 0": (lambda: cases(V, on(V=POSITIVE)), "do not cover"),
     "a point between cases": (
         lambda: cases(L, on(L=Interval.Ropen(0, HALF)), on(L=Interval.Lopen(HALF, 1))),
-        "missing at 1/2",
+        "do not cover",
     ),
     "a gap between cases": (
         lambda: cases(L, on(L=Interval(0, HALF / 2)), on(L=Interval(HALF, 1))),
-        "missing at 3/8",
+        "do not cover",
     ),
     "a case with a weaker statement": (
         lambda: cases(L, on(L=POSITIVE), weaken(on(L=Interval(0, 0)), probability=1)),
@@ -192,7 +193,7 @@ MISUSES = {
     ),
     "a case that restricts something else": (
         lambda: cases(L, on(L=POSITIVE), on(L=Interval(0, 0), V=POSITIVE)),
-        "leaves the range",
+        "do not cover",
     ),
     "a case with a parameter of its own": (
         lambda: cases(L, on(L=POSITIVE), on(L=Interval(0, 0), x=UNIT)),
@@ -235,6 +236,23 @@ def test_a_misuse_is_refused_for_its_reason(misuse):
     with pytest.raises(NotProved) as refused:
         attempt()
     assert reason in refused.value.why
+
+
+@pytest.mark.parametrize(
+    "misuse, symbol, low, high",
+    [
+        ("no case L = 0", L, 0, 0),
+        ("no case L = 1", L, 1, 1),
+        ("no case V = 0", V, 0, 0),
+        ("a point between cases", L, HALF, HALF),
+        ("a gap between cases", L, 0.251, 0.499),
+        ("a case that restricts something else", V, 0, 0),
+    ],
+)
+def test_cases_that_do_not_cover_are_told_what_they_miss(misuse, symbol, low, high):
+    with pytest.raises(NotProved) as refused:
+        MISUSES[misuse][0]()
+    assert low <= refused.value.counterexample[symbol] <= high
 
 
 @pytest.mark.parametrize(
@@ -344,5 +362,5 @@ def test_a_rule_does_not_write_out_a_swollen_name(monkeypatch):
     logistic, value = define("g", x * (1 - x), x), t
     for _ in range(40):
         value = logistic(value)
-    with pytest.raises(NotProved, match="more work"):
+    with pytest.raises(NotProved, match="more work|too large"):
         substitute(TAIL, {q: value}, {t: UNIT})

@@ -1,4 +1,4 @@
-"""A query's mean, strictly on the training set and leniently on the holdout, and the 0-1 loss."""
+"""Reading what a user's code returns: a query's mean, a model's outputs, and the 0-1 loss."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,6 +19,40 @@ class WrongValues(ValueError):
 
 class WrongLabels(ValueError):
     """A model's labels can never equal those of the data."""
+
+
+class Reading:
+    """One request's view of the holdout, in which no model predicts twice."""
+
+    def __init__(self, holdout: DataSet) -> None:
+        self.holdout, self.y = holdout, holdout.parts[1]
+        self._outputs: dict[tuple[int, str], Any] = {}
+
+    def output(self, model: Any, method: str) -> Any:
+        if (key := (id(model), method)) not in self._outputs:
+            self._outputs[key] = getattr(model, method)(self.holdout.lend_features())
+        return self._outputs[key]
+
+    def mistakes(self, model: Any) -> np.ndarray:
+        return mistakes(self.output(model, "predict"), self.y, strict=True)
+
+    def labels(self, example: Any, zero_one: bool) -> np.ndarray:
+        """The one column of labels. They must be like `example`, and 0 or 1 if that was assumed."""
+        table = as_table(self.y)
+        if table.shape[1] != 1 or not kinds(table[:1, 0]) & kinds(np.array([example], object)):
+            raise WrongLabels
+        if zero_one and np.any((table != 0) & (table != 1)):
+            raise WrongLabels
+        return table[:, 0]
+
+    def numbers(self, returned: Any) -> np.ndarray:
+        try:
+            values = per_row(returned, self.holdout.rows)
+        except TypeError:
+            raise WrongValues from None
+        if np.isnan(values).any():
+            raise WrongValues
+        return values
 
 
 def training_mean(query: Query, train: DataSet) -> float:

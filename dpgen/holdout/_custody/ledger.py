@@ -9,14 +9,12 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 from dpgen.holdout._custody.fingerprint import Fingerprint
 from dpgen.holdout._custody.record import Entry, Record
-from dpgen.holdout._custody.unseen import with_cleanup
-
-Result = TypeVar("Result")
+from dpgen.holdout._custody.unseen import Result, with_cleanup
 
 APPLICATION_ID = 0x44504C47  # "DPLG"
 VERSION = 2

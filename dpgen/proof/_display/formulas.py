@@ -17,6 +17,7 @@ from sympy.printing.precedence import PRECEDENCE
 from dpgen.proof._display.neat import neatened
 from dpgen.proof._display.survey import Names, bounded, label_of, stem
 from dpgen.proof._terms import Named, Term
+from dpgen.proof.kernel.statements import Divergence
 
 RELATIONS = {"=": "=", "==": "=", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "!=": r"\ne"}
 # How to write a constant when a name looks like it.
@@ -36,7 +37,9 @@ def latex(expression: Any, labels: Mapping[Any, str] | None = None, **settings: 
 
     Parameters
     ----------
-    expression : sympy object, number, or a tuple, list or dict of them
+    expression : sympy object, number, Proof or Theorem, or a tuple, list or dict of them
+        A proof or a theorem is written as it is displayed, for use in math mode with amsmath and
+        amssymb. `Theorem.to_latex` gives a theorem's whole proof.
     labels : mapping, optional
         LaTeX to show in place of a name. A key is a symbol, or the type of a named formula.
     **settings
@@ -183,7 +186,7 @@ class Printer(LatexPrinter):
         self.printed = dict(_CONSTANTS[look] for look in self.stems & _CONSTANTS.keys())
         self.signed = cache(self._signed)
         # Writes quotients with a slash: for exponents, arguments and the inside of a fraction.
-        self.flat: Printer = self if flat else Printer(labels, stems, flat=True)
+        self.flat: Printer = self if flat else type(self)(labels, stems, flat=True)
 
     def _print(self, e: Any, **options: Any) -> str:
         if options or not isinstance(e, sp.Basic):
@@ -199,7 +202,7 @@ class Printer(LatexPrinter):
             return text
         return _operand(text) if level == PRECEDENCE["Mul"] else _unit(text)
 
-    def call(self, e: Named | AppliedUndef) -> str:
+    def call(self, e: sp.Function) -> str:
         name = self.labels.get(type(e)) or label_of(type(e))
         arguments = e.shown_arguments if isinstance(e, Named) else e.args
         listed = ", ".join(map(self.flat._print, arguments))
@@ -280,7 +283,8 @@ class Printer(LatexPrinter):
         base = self._print(e.base)
         if _is_root(e):
             return rf"\sqrt{{{base}}}"
-        is_name = isinstance(e.base, Named | AppliedUndef) or (e.base.is_Atom and "(" not in base)
+        is_call = isinstance(e.base, Named | AppliedUndef | Divergence)
+        is_name = is_call or (e.base.is_Atom and "(" not in base)
         bare = is_name and not isinstance(e.base, Term) and not re.search(r"[\^']", base)
         bare = bare or isinstance(e.base, sp.Abs)
         return f"{_unit(base) if bare else _bracketed(base)}^{_script(self.flat._print(e.exp))}"
@@ -324,3 +328,18 @@ class Printer(LatexPrinter):
             index, low, high = map(self.flat._print, limit)
             text = rf"\sum_{{{index}={low}}}^{_script(high)} {text}"
         return text
+
+    def _print_Divergence(self, e: sp.Function) -> str:
+        return self.call(e)
+
+    def _print_RowProduct(self, e: sp.Function) -> str:
+        return rf"\prod_{{\text{{rows}}}} {_unit(self._print(e.args[0]))}"
+
+    def _print_AtLeast(self, e: sp.Function, sign: str = r"\ge") -> str:
+        rows, p, q = e.args
+        coins = _bracketed(", ".join(map(self.flat._print, (rows, p))))
+        heads = self.flat._print(sp.Mul(rows, q, evaluate=False))
+        return rf"\mathbb{{P}}\{{\mathrm{{Bin}}{coins} {sign} {heads}\}}"
+
+    def _print_AtMost(self, e: sp.Function) -> str:
+        return self._print_AtLeast(e, r"\le")

@@ -8,8 +8,8 @@ from math import gcd
 import sympy as sp
 
 from dpgen.proof.kernel.inferences import identity
+from dpgen.proof.kernel.scopes import Scope
 from dpgen.proof.kernel.signs import Known
-from dpgen.proof.kernel.statements import Scope
 from dpgen.proof.kernel.work import OutOfWork, Refused, allowance
 
 _REBUILDABLE = (sp.Add, sp.Mul, sp.Pow, sp.Function, sp.Max, sp.Min, sp.Rel, sp.And, sp.Or)
@@ -20,7 +20,7 @@ def is_same(original: sp.Expr, neat: sp.Expr) -> bool:
     """The kernel must confirm that `neat` is defined and equal wherever `original` is defined."""
     with suppress(Refused, OutOfWork, ArithmeticError), allowance():
         scope = Scope(tuple((symbol, sp.Reals) for symbol in original.free_symbols), [])
-        identity(Known(scope.region), scope.read(original), [[scope.read(neat)]], ())
+        identity(Known(scope.region([])), scope.read(original), [[scope.read(neat)]], ())
         return True
     return False
 

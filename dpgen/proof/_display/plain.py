@@ -1,14 +1,42 @@
 """Sheets as plain text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import sympy as sp
 from sympy.printing.str import StrPrinter
 
-from dpgen.proof._display.sheet import InRange, Probability, Reasoning, Sheet, Words, brackets
+from dpgen.proof._display.sheet import (
+    Bracketed,
+    Expectation,
+    InRange,
+    Probability,
+    Reasoning,
+    Sheet,
+    Words,
+    brackets,
+)
 from dpgen.proof._display.survey import TOO_LARGE, Names, bounded
 from dpgen.proof._terms import Named, Term, as_one_name
+from dpgen.proof.kernel.statements import Divergence
+
+# The library's own terms, whose names are LaTeX.
+_SPELLINGS = {
+    r"p(f \mid s)": "p(f | s)",
+    r"p(f \mid s')": "p(f | s')",
+    r"\widehat{L}'": "Lh'",
+    r"S \in D(f)": "S in D(f)",
+    r"S \in D(F)": "S in D(F)",
+    r"\mathbb{P}\{S \in D(f)\}": "P{S in D(f)}",
+    r"\mathbf{1}\{S \in D(f)\}": "1{S in D(f)}",
+    r"\mathcal{A}(s) \in E": "A(s) in E",
+    r"\mathbb{P}\{\mathcal{A}(s') \in E\}": "P{A(s') in E}",
+}
+
+
+def _spelled(label: str) -> str:
+    return _SPELLINGS.get(label) or re.sub(r"^\\mathrm\{([a-zA-Z]+)\}$", r"\1", label)
 
 
 class _Printer(StrPrinter):
@@ -18,11 +46,13 @@ class _Printer(StrPrinter):
 
     def _print(self, e: Any, **options: Any) -> str:
         text = super()._print(e, **options)
-        if isinstance(e, Term) and self._print_level:
-            text = as_one_name(text)
-        name, key = (as_one_name(e.label), type(e)) if isinstance(e, Named) else (text, e)
-        number = isinstance(e, sp.Symbol | Named) and self.names.numbers.get(key)
-        return f"{name}[{number}]{text.removeprefix(name)}" if number else text
+        if isinstance(e, Term):
+            text = as_one_name(_spelled(text)) if self._print_level else _spelled(text)
+        if not isinstance(e, sp.Symbol | Named | Divergence):
+            return text
+        label = as_one_name(e.label) if isinstance(e, Named) else text if e.is_Symbol else "kl"
+        number = self.names.numbers.get(e if e.is_Symbol else type(e))
+        return _spelled(label) + f"[{number}]" * bool(number) + text.removeprefix(label)
 
     def _print_Mul(self, e: sp.Mul) -> str:
         # sympy prints an unevaluated 2/(1/x) as 2/1/x.
@@ -46,7 +76,32 @@ class _Printer(StrPrinter):
         return f"{self._print(e.lhs)} {e.rel_op.replace('==', '=')} {self._print(e.rhs)}"
 
     def _print_Probability(self, e: Probability) -> str:
-        return f"P{{{self._print(e.args[0])}}}"
+        return f"P{{{' given '.join(map(self._bare, e.args))}}}"
+
+    def _print_Expectation(self, e: Expectation) -> str:
+        quantity, event = e.args
+        where = "" if event is sp.true else f"1{{{self._bare(event)}}} * "
+        return f"E[{where}{self._print(quantity)}]"
+
+    def _print_Bracketed(self, e: Bracketed) -> str:
+        return f"({self._print(e.args[0])})"
+
+    def _bare(self, e: sp.Basic) -> str:
+        is_bare = isinstance(e, Term) and e not in self.names.numbers
+        return _spelled(e.name) if is_bare else self._print(e)
+
+    def _print_Divergence(self, e: sp.Function) -> str:
+        return f"kl({self.stringify(e.args, ', ')})"
+
+    def _print_RowProduct(self, e: sp.Function) -> str:
+        return f"product({self._print(e.args[0])})"
+
+    def _print_AtLeast(self, e: sp.Function, sign: str = ">=") -> str:
+        rows, p, q = e.args
+        return f"P{{Bin({self.stringify((rows, p), ', ')}) {sign} {self._print(rows * q)}}}"
+
+    def _print_AtMost(self, e: sp.Function) -> str:
+        return self._print_AtLeast(e, "<=")
 
     def _print_InRange(self, e: InRange) -> str:
         symbol, span = e.args
@@ -103,6 +158,10 @@ def _indented(why: Reasoning, indent: str) -> Iterator[Words]:
     yield [indent, *why.words]
     for reason in why.because:
         yield from _indented(reason, indent + "  ")
+
+
+def words(said: Words) -> str:
+    return _Printer(said).words(said)
 
 
 def formula(e: sp.Basic) -> str:

@@ -11,7 +11,15 @@ Words = list[str | sp.Basic]
 
 
 class Probability(sp.Basic):
-    """The probability of an event, for display alone."""
+    """The probability of an event, perhaps given another, for display alone."""
+
+
+class Expectation(sp.Basic):
+    """The mean of a quantity that counts only where an event happens, for display alone."""
+
+
+class Bracketed(sp.Basic):
+    """A formula in brackets, so that what follows cannot seem a part of it, for display alone."""
 
 
 class InRange(sp.Basic):

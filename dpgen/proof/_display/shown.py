@@ -13,8 +13,12 @@ class Shown:
     def __repr__(self) -> str:
         return plain.text(self._sheet())
 
+    def _latex(self, printer: object) -> str:
+        """sympy's LaTeX printer asks for this, and so does ours, which may have labels."""
+        return tex.aligned(self._sheet(), getattr(printer, "labels", None))
+
     def _repr_latex_(self) -> str:
-        return tex.aligned(self._sheet())
+        return f"$${tex.aligned(self._sheet())}$$"
 
     def _repr_html_(self) -> str | None:
         # Colab and VS Code would prefer the HTML, and leave the formulas in it unset.

@@ -1,6 +1,7 @@
 """What must be known of formulas before they are printed: their size, and the names in them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
@@ -8,11 +9,14 @@ from typing import Any
 
 import sympy as sp
 
-from dpgen.proof._display.sheet import Words, listed
+from dpgen.proof._display.sheet import Words
+from dpgen.proof._rebuilding import evaluated, replaced
 from dpgen.proof._terms import Named, Term
+from dpgen.proof.kernel.statements import Divergence
 
 TOO_LARGE = sp.Symbol("(too large to show)")
 _MOST_PARTS, _DEEPEST = 2000, 50
+_LONG_SUM = range(6, 200)
 _NAMES = {"Lh": r"\widehat{L}", "Vh": r"\widehat{V}", "ell": r"\ell"}
 _NAMES[TOO_LARGE.name] = rf"\text{{{TOO_LARGE.name}}}"
 _INVISIBLE = re.compile(r"\\(mathrm|mathit|text|operatorname|[,;! ])|[{} ]|(?<=\\)var(?=epsilon)")
@@ -47,6 +51,8 @@ def _name_as_latex(name: str) -> str:
 
 def label_of(name: Any) -> str:
     """The LaTeX for a symbol, or for the type of a function."""
+    if name is Divergence:
+        return r"\mathrm{kl}"
     if isinstance(name, type) and issubclass(name, Named):
         return name.label
     return name.name if isinstance(name, Term) else _name_as_latex(name.name)
@@ -66,7 +72,7 @@ class Names:
 
     def __init__(self, formulas: Iterable[Any]) -> None:
         meanings: dict[Any, Any] = {}
-        waiting = [*map(bounded, formulas)][::-1]
+        waiting, in_full = [*map(bounded, formulas)][::-1], set()
         while waiting:
             e = waiting.pop()
             if isinstance(e, Named) and type(e) not in meanings:
@@ -76,6 +82,10 @@ class Names:
                 meanings[type(e)] = e.label, e.symbols, type(e) if formula is TOO_LARGE else formula
             elif isinstance(e, sp.Symbol):
                 meanings[e] = e
+            elif isinstance(e, Divergence):
+                meanings[Divergence] = Divergence
+            if isinstance(e, Named) and len(e.shown_arguments) > e.shown:
+                in_full.add(meanings[type(e)])
             waiting += reversed(e.shown_arguments if isinstance(e, Named) else [*_parts(e)])
         alike: dict[str, dict[Any, int]] = {}
         for name, meaning in meanings.items():
@@ -85,6 +95,28 @@ class Names:
         self.numbers = {name: numbered[m] for name, m in meanings.items() if m in numbered}
         self.stems = set(map(stem, alike))
         defined = {m: name for name, m in meanings.items() if isinstance(m, tuple)}
-        calls = (f(*f.symbols, evaluate=False) for f in defined.values())
-        definitions = [sp.Eq(call, bounded(call.formula), evaluate=False) for call in calls]
-        self.legend: list[Words] = [["where ", *listed(definitions)]] if definitions else []
+        self.definitions = [self._definition(f, m in in_full) for m, f in defined.items()]
+        words = [word for each in self.definitions for word in (", ", *each)][1:]
+        self.legend: list[Words] = [["where ", *words]] if words else []
+
+    def _definition(self, f: Any, in_full: bool) -> Words:
+        """Where a name is also shown with its hidden symbols replaced, say which is which."""
+        call, formula = f(*f.symbols, evaluate=False), self._as_series(bounded(f.formula))
+        if not in_full:
+            return [sp.Eq(call, formula, evaluate=False)]
+        full = type("Named", (f,), {"shown": len(f.symbols)})
+        self.numbers |= {full: self.numbers[f]} if f in self.numbers else {}
+        return [call, " = ", sp.Eq(full(*f.symbols, evaluate=False), formula, evaluate=False)]
+
+    def _as_series(self, e: sp.Expr) -> sp.Expr:
+        """w(1) + w(s) + ... + w(s**15) with a summation sign, if that gives back the very terms."""
+        index = next((sp.Symbol(name) for name in "jki" if name not in self.stems), None)
+        if not (e.is_Add and len(e.args) in _LONG_SUM and e.has(Named)) or index is None:
+            return e
+        for first in (0, 1):
+            *others, last = map(sp.Integer, range(first, first + len(e.args)))
+            for term in (replaced(each, {last: index}) for each in e.args if each.has(last)):
+                terms = [evaluated(replaced(term, {index: i})) for i in (*others, last)]
+                if Counter(terms) == Counter(e.args):
+                    return sp.Sum(term, (index, first, last))
+        return e

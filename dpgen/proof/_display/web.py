@@ -16,9 +16,9 @@ _STYLE = """<style>
 .dp summary,.dp .dp-row{display:flex;flex-wrap:wrap;align-items:center;gap:0 1em;padding:.15em 0}
 .dp summary{cursor:pointer;list-style:none}
 .dp summary::-webkit-details-marker{display:none}
-.dp-math{flex:100 1 21em;min-width:0;box-sizing:border-box}
+.dp-math{flex:1 1 auto;min-width:min(21em,100%);box-sizing:border-box}
 .dp-next{padding-left:1.2em}
-.dp-note{flex:1 1 14.5em;margin-left:1.2em;padding-left:.6em;font-size:.9em;
+.dp-note{flex:0 1 14.5em;margin-left:1.2em;padding-left:.6em;font-size:.9em;
 border-left:3px solid #2b8a4b}
 .dp-cited{border-left:5px double #3b7fd0}
 .dp-argued{border-left:3px dashed #c77700}

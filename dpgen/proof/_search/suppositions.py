@@ -2,14 +2,18 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import NamedTuple
 
 from dpgen.proof._search.budget import at_most
-from dpgen.proof._search.plans import Plan, free_to_move
+from dpgen.proof._search.forms import core
+from dpgen.proof._search.plans import METHODS, Plan, free_to_move
 from dpgen.proof._search.regions import on_ranges, side_condition
 from dpgen.proof._search.samples import looks_negative
 from dpgen.proof._search.shapes import by_parts_in, leaves, multiple_of, multiplied_out, without
+from dpgen.proof._search.signs import factors_of
+from dpgen.proof._search.signs import signs as signs_of
 from dpgen.proof.kernel import expressions as ex
 from dpgen.proof.kernel.expressions import HALF, MINUS_ONE, ONE, ZERO, Expr, put
 from dpgen.proof.kernel.signs import (
@@ -48,7 +52,42 @@ def on_region(goal: Lemma, method: str) -> Plan | None:
         return next(filter(None, (_emptied(region, effort) for effort in _EFFORTS)), None)
     if not region.given:
         return on_ranges(e, wanted, region.ranges, method)
-    # The goal may be a sum of what is given, and of something that has a sign of its own.
+    with at_most(0.1), suppress(ArithmeticError):
+        if plan := _as_a_multiple(goal):
+            return plan
+    return _as_a_sum(goal, method) or _by_contradiction(goal)
+
+
+def _as_a_multiple(goal: Lemma) -> Plan | None:
+    """The goal, or the gap between the logarithms of its two terms, is a multiple of a given."""
+    (cell, given), e, wanted = goal
+    for gap, signs in given:
+        if e is gap and signs <= wanted:
+            return Plan(goal, is_evident=True)
+        if len(signs) == 1 or 0 in signs:
+            quotient = [*factors_of(e, cell), *((f, -k) for f, k in factors_of(gap, cell))]
+            ratio = ex.mul(*(factor**k for factor, k in quotient))
+            needed = frozenset(s for s in ANY if times(signs, frozenset([s])) <= wanted)
+            is_plain = ratio.size < e.size and _is_defined(Region(cell, ((ratio, ANY),)))
+            if needed and is_plain and (plan := side_condition(ratio, needed, cell, "squares")):
+                return Plan(goal, "identity", ([[ratio, gap]],), [plan], "identity")
+    form = core(e, cell, 0 not in wanted)
+    sides = {signs_of(term, cell): term for term in ex.terms(form.e)}
+    if len(ex.terms(form.e)) == 2 and sides.keys() == {POSITIVE, NEGATIVE} and "exp" in e.key:
+        b, a = sides[POSITIVE], -sides[NEGATIVE]
+        if logs := _as_a_multiple(goal._replace(e=ex.log(b) - ex.log(a))):
+            plan = Plan(goal._replace(e=form.e), "logarithms", (b, a), [logs])
+            return (
+                Plan(goal, "identity", ([[form.e, *form.others]],), [plan])
+                if form.e is not e
+                else plan
+            )
+    return None
+
+
+def _as_a_sum(goal: Lemma, method: str) -> Plan | None:
+    """The goal is a sum of what is given, and of something that has a sign of its own."""
+    region, e, wanted = goal
     singles = [
         [(g * s, times(signs, frozenset([s])))] for g, signs in region.given for s in (1, -1)
     ]
@@ -64,11 +103,22 @@ def on_region(goal: Lemma, method: str) -> Plan | None:
     return None
 
 
+def _by_contradiction(goal: Lemma) -> Plan | None:
+    (cell, given), e, wanted = goal
+    failing = Region(cell, (*given, (e, ANY - wanted)))
+    if wanted == NIL or (empty := on_region(Lemma(failing, ZERO, _NOTHING), METHODS[-1])) is None:
+        return None
+    no_sign = Plan(Lemma(failing, e, _NOTHING), "cases", (ZERO, ZERO), [empty])
+    return Plan(goal, "cases", (e, ZERO), [no_sign])
+
+
 def _emptied(region: Region, effort: Effort) -> Plan | None:
     """Each supposition is a plan that shows an expression to be positive, or not negative."""
     supposed = [
-        Plan(Lemma(region, -e, times(signs, NEGATIVE)) if -1 in signs else Lemma(region, e, signs))
+        Plan(Lemma(region, e * side, turned))
         for e, signs in region.given
+        for side in (1, -1)
+        if -1 not in (turned := times(signs, frozenset([side])))
     ]
     if plan := _contradiction(supposed, effort):
         return plan
@@ -109,6 +159,13 @@ def _contradiction(supposed: Sequence[Plan], effort: Effort) -> Plan | None:
                     opposite = Lemma(region, gap, NEGATIVE if 0 in signs else NON_POSITIVE)
                     plan = Plan(opposite, "identity", (terms,), [plan, *others])
                 return Plan(Lemma(region, ZERO, _NOTHING), "cases", (gap, ZERO), [plan, first])
+    for one in supposed:
+        region, gap, signs = one.lemma
+        is_exponential = len(ex.terms(gap)) == 2 and "exp" in gap.key
+        with at_most(0.02), suppress(ArithmeticError):
+            opposite = Lemma(region, -gap, POSITIVE if 0 in signs else NON_NEGATIVE)
+            if is_exponential and (plan := _as_a_multiple(opposite)):
+                return Plan(Lemma(region, ZERO, _NOTHING), "cases", (gap, ZERO), [plan, one])
     for one, other in () if effort.narrows else itertools.combinations(supposed, 2):
         rest = [third for third in supposed if third not in (one, other)]
         for joined in _eliminations(one, other):

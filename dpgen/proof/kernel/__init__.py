@@ -1,6 +1,6 @@
 """The only code that can make a checked fact. This file lists all of its interface.
 
-    Inequality, Tail, Privacy   the three kinds of statement
+    Inequality, Mean, Privacy   the three kinds of statement
     Argument                    a statement, the rule that gives it, and the facts that it uses
     goals(argument)             the lemmas about real numbers that the rule needs
     check(argument, witnesses)  a Fact, if each witness shows its lemma; otherwise Refused
@@ -16,8 +16,10 @@ the shape of the expressions that it is given. Each file uses only those above i
     algebra      a normal form, for identities
     inferences   the nine steps that a witness may take
     witness      reading a witness, and checking its steps
-    statements   what can be stated, and how sympy's formulas are read
-    rules        how earlier facts give a new one; all of probability is here
+    statements   what can be stated, and what it means
+    scopes       how sympy's formulas and events are read
+    premises     when an earlier fact applies, and that means are monotone
+    rules        how earlier facts give a new one
 
 Other code may call any function in them, but only `check` makes a `Fact`.
 """
@@ -28,12 +30,14 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from dpgen.proof.kernel.rules import RULES, Premise
-from dpgen.proof.kernel.statements import Goal, Inequality, Privacy, Tail
-from dpgen.proof.kernel.witness import Witness, verify
-from dpgen.proof.kernel.work import OutOfWork, Refused, allowance, insist
+from .premises import Claim, Premise
+from .rules import RULES
+from .scopes import Goal
+from .statements import Inequality, Mean, Privacy
+from .witness import Witness, verify
+from .work import OutOfWork, Refused, allowance, insist
 
-__all__ = ["Argument", "Fact", "Inequality", "OutOfWork", "Privacy", "Refused", "Tail"]
+__all__ = ["Argument", "Fact", "Inequality", "Mean", "OutOfWork", "Privacy", "Refused"]
 __all__ += ["check", "goals"]
 
 
@@ -43,24 +47,21 @@ class Argument(NamedTuple):
     statement: Any
     rule: str = "inequality"
     premises: tuple[tuple["Fact", tuple[tuple[sp.Symbol, sp.Expr], ...]], ...] = ()
-    terms: tuple[sp.Expr, ...] = ()
+    terms: tuple[Any, ...] = ()
 
 
 @dataclass(frozen=True, init=False, eq=False)
 class Fact:
-    """`rules` names the rules that it rests on. The rest is kept only to be shown and saved."""
+    """It holds if what is `assumed` does. The rest is kept only to be shown and saved."""
 
+    statement: Any
     argument: Argument
     goals: tuple[Goal, ...]
     witnesses: tuple[Witness, ...]
-    rules: tuple[str, ...]
+    assumed: tuple[Argument, ...]
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         raise TypeError("only the kernel's check makes a Fact")
-
-    @property
-    def statement(self) -> Any:
-        return self.argument.statement
 
     def __reduce__(self) -> tuple[Any, ...]:
         return check, (self.argument, self.witnesses)
@@ -68,16 +69,14 @@ class Fact:
 
 def goals(argument: Argument) -> list[Goal]:
     """In order: each may take for granted that those before it hold."""
-    kind, rule = RULES[argument.rule]
-    insist(type(argument.statement.over) is tuple and type(argument.statement) is kind, "kind")
+    kind = type(argument.statement)
+    insist(type(argument.statement.over) is tuple and (kind, argument.rule) in RULES, "kind")
     insist(all(type(fact) is Fact for fact, _ in argument.premises), "kind")
     premises = [Premise(fact.statement, values) for fact, values in argument.premises]
     found: list[Goal] = []
-    rule(found, argument.statement, premises, *argument.terms)
-    distinct: dict[object, Goal] = {}
-    for goal in found:
-        distinct.setdefault(goal.lemma, goal)
-    return list(distinct.values())
+    claim = [Claim(found, argument.statement)] if kind is Mean else [found, argument.statement]
+    RULES[kind, argument.rule](*claim, premises, *argument.terms)
+    return list({goal.lemma: goal for goal in found}.values())
 
 
 def check(argument: Argument, witnesses: Sequence[Witness]) -> Fact:
@@ -88,8 +87,8 @@ def check(argument: Argument, witnesses: Sequence[Witness]) -> Fact:
             verify([goal.lemma for goal in needed], witnesses)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise Refused("malformed") from error
-    earlier = [rule for fact, _ in argument.premises for rule in fact.rules]
-    fact = object.__new__(Fact)
-    rules = tuple(dict.fromkeys([*earlier, argument.rule]))
-    vars(fact).update(argument=argument, goals=needed, witnesses=tuple(witnesses), rules=rules)
+    earlier = [each for fact, _ in argument.premises for each in fact.assumed]
+    assumed = tuple(dict.fromkeys(earlier + [argument] * (argument.rule == "assume")))
+    vars(fact := object.__new__(Fact)).update(statement=argument.statement, argument=argument)
+    vars(fact).update(goals=needed, witnesses=tuple(witnesses), assumed=assumed)
     return fact

@@ -16,10 +16,10 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from dpgen.proof.kernel import expressions as ex
-from dpgen.proof.kernel.expressions import Expr, Rational, bits, number
-from dpgen.proof.kernel.signs import NEGATIVE, POSITIVE, Known, times
-from dpgen.proof.kernel.work import TooLarge, insist, spend
+from . import expressions as ex
+from .expressions import Expr, Rational, bits, number
+from .signs import NEGATIVE, POSITIVE, Known, times
+from .work import TooLarge, insist, spend
 
 Powers = dict[Expr, Rational]
 Monomial = tuple[tuple[Expr, Rational], ...]

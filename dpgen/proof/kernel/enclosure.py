@@ -7,8 +7,8 @@ of its ends may be infinite.
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal, InvalidOperation
 from functools import reduce
 
-from dpgen.proof.kernel.expressions import HALF, Expr, bits, whole
-from dpgen.proof.kernel.work import spend
+from .expressions import HALF, Expr, bits, whole
+from .work import spend
 
 Enclosure = tuple[Decimal, Decimal]
 # A set of signs, each of which is -1, 0 or 1.

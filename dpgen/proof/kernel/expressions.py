@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
-from dpgen.proof.kernel.work import TooLarge, spend
+from .work import TooLarge, spend
 
 MOST_NODES = 8000
 MOST_BITS = 32768

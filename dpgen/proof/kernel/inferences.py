@@ -8,30 +8,11 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
-from dpgen.proof.kernel.algebra import NormalForm
-from dpgen.proof.kernel.enclosure import Box, Enclosure, Signs, signs_within
-from dpgen.proof.kernel.expressions import (
-    Expr,
-    absolute,
-    add,
-    derivative,
-    log,
-    mul,
-    parts,
-    put,
-)
-from dpgen.proof.kernel.signs import (
-    ANY,
-    NIL,
-    NON_NEGATIVE,
-    POSITIVE,
-    Known,
-    Range,
-    plus,
-    smooth_domain,
-    times,
-)
-from dpgen.proof.kernel.work import insist
+from .algebra import NormalForm
+from .enclosure import Box, Enclosure, Signs, signs_within
+from .expressions import Expr, absolute, add, derivative, log, mul, parts, put
+from .signs import ANY, NIL, NON_NEGATIVE, POSITIVE, Known, Range, plus, smooth_domain, times
+from .work import insist
 
 Pairs = Sequence[tuple[Expr, Any]]
 _MOST_DIGITS = 500

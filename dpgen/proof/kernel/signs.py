@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple, Self
 
-from dpgen.proof.kernel.enclosure import EVERYTHING, Box, Signs
-from dpgen.proof.kernel.expressions import Expr, parts, put, whole
-from dpgen.proof.kernel.work import insist, spend
+from .enclosure import EVERYTHING, Box, Signs
+from .expressions import Expr, parts, put, whole
+from .work import insist, spend
 
 NEGATIVE, NIL, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
 NON_NEGATIVE, NON_POSITIVE, NON_ZERO = NIL | POSITIVE, NIL | NEGATIVE, NEGATIVE | POSITIVE

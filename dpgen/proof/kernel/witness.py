@@ -14,10 +14,10 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
-from dpgen.proof.kernel.expressions import BUILDERS, PI, Expr, number, variable
-from dpgen.proof.kernel.inferences import INFERENCES, evident
-from dpgen.proof.kernel.signs import ANY, Known, Lemma, Range, Region
-from dpgen.proof.kernel.work import insist, spend
+from .expressions import BUILDERS, PI, Expr, number, variable
+from .inferences import INFERENCES, evident
+from .signs import ANY, Known, Lemma, Range, Region
+from .work import insist, spend
 
 Witness = list[Any] | None
 _MOST_VARIABLES, _MOST_TERMS = 100, 10_000

@@ -6,7 +6,7 @@ Work is counted and never timed, so a verdict does not depend on the machine.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from types import SimpleNamespace
 
 # A unit is about half a microsecond on a laptop.
 ALLOWANCE = 6_000_000
@@ -24,12 +24,7 @@ class TooLarge(ArithmeticError):
     """One expression or number has outgrown what may be held."""
 
 
-@dataclass
-class Account:
-    left: int
-
-
-account: ContextVar[Account] = ContextVar("account")
+account: ContextVar[SimpleNamespace] = ContextVar("account")
 
 
 def spend(units: int) -> None:
@@ -42,7 +37,7 @@ def spend(units: int) -> None:
 
 @contextmanager
 def allowance() -> Iterator[None]:
-    token = account.set(Account(ALLOWANCE))
+    token = account.set(SimpleNamespace(left=ALLOWANCE))
     try:
         yield
     except RecursionError:

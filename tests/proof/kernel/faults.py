@@ -11,6 +11,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[3]
 CHECKS = {"insist", "require", "require_defined", "_require_difference", "need", "rule_out"}
 CHECKS |= {"conclude", "verify"}
+OPPOSITES = {"True": "False", "False": "True", "ZERO": "ONE", "ONE": "ZERO"}
 SWAPS = {
     "POSITIVE": ["NON_NEGATIVE"],
     "NEGATIVE": ["POSITIVE"],
@@ -60,13 +61,14 @@ def path_of(module):
     return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
-def faults_in(module, with_numbers=False):
+def faults_in(module, with_numbers=False, with_logic=False):
     source, counts = path_of(module).read_bytes(), Counter()
     starts = [0]
     for line in source.splitlines(keepends=True):
         starts.append(starts[-1] + len(line))
     for function, node, is_condition in _nodes(ast.parse(source), "", False):
-        for change, text in _changes(node, is_condition, with_numbers):
+        changes = [*_changes(node, is_condition, with_numbers)]
+        for change, text in changes + [*_changes_of_logic(node)] * with_logic:
             counts[function, change] += 1
             if counts[function, change] > 1:
                 change += f" #{counts[function, change]}"
@@ -106,3 +108,19 @@ def _changes(node, is_condition, with_numbers):
         for new in SWAPS.get(old := _name(node), ()):
             renamed = ast.unparse(node).removesuffix(old) + new
             yield f"{old} to {new}", f"frozenset({SIGNS[new]})" if new in SIGNS else renamed
+
+
+def _changes_of_logic(node):
+    """A call that is not made, a condition that is left out, a flipped flag, or a lost sign."""
+    is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    if is_call and _name(node.value.func) not in CHECKS | {"spend"}:
+        yield f"drop {ast.unparse(node)}", "pass"
+    if isinstance(node, ast.BoolOp):
+        for value in node.values:
+            rest = ast.BoolOp(node.op, [other for other in node.values if other is not value])
+            yield f"leave out {ast.unparse(value)}", f"({ast.unparse(rest)})"
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+        added = ast.BinOp(node.left, ast.Add(), node.right)
+        yield f"add in {ast.unparse(node)}", f"({ast.unparse(added)})"
+    if isinstance(node, ast.Constant | ast.Name) and (old := ast.unparse(node)) in OPPOSITES:
+        yield f"{old} to {OPPOSITES[old]}", OPPOSITES[old]

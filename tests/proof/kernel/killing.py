@@ -21,7 +21,10 @@ import sympy
 from faults import faults_in, modules_in, path_of
 
 KERNEL = "dpgen.proof.kernel"
-TESTS = ["inferences", "rules", "properties", "enclosures", "limits"]
+TESTS = ["inferences", "properties", "enclosures", "limits"]
+TESTS += ["rules", "premises", "rows", "parameters", "learners"]
+# In these a wrong number or flag changes a rule, and not just how much work is done.
+RULES = [f"{KERNEL}.{name}" for name in ("statements", "scopes", "premises", "rules")]
 # A test that never ends has failed too.
 PATIENCE, MOST_MEMORY = 20, 2**31
 
@@ -78,21 +81,27 @@ def survey():
     return sorted(rows)
 
 
-def survives(fault, surveyed):
+def verdict_on(fault, surveyed):
+    """The topic and place of the first test that fails, or "survives"."""
     path, honest = str(path_of(fault.module)), SourceFileLoader.get_code
     SourceFileLoader.get_code = lambda loader, name: (
         compile(fault.source, path, "exec") if name == fault.module else honest(loader, name)
     )
     # The line that is reported for a part of a long statement may be the one before it.
     near = {(path, line) for line in (fault.lines.start - 1, *fault.lines)}
+    if fault.module in RULES and fault.function:
+        surveyed = [row for row in surveyed if not near.isdisjoint(row[3])]
     tests = {}
     for _, topic, place, _ in sorted(surveyed, key=lambda row: near.isdisjoint(row[3])):
         signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
         if topic not in tests:
             tests[topic] = list(tests_in(topic))
         function, arguments = tests[topic][place]
-        function(**arguments)
-    return True
+        try:
+            function(**arguments)
+        except BaseException:
+            return topic, place
+    return "survives"
 
 
 def main(*modules):
@@ -101,9 +110,12 @@ def main(*modules):
     if (surveyed := in_a_fork(survey)) is None:
         sys.exit("the quick tests fail without any fault")
     for module in modules or modules_in(KERNEL):
-        for fault in faults_in(module):
-            outcome = bool(in_a_fork(survives, fault, surveyed))
-            print(json.dumps([module, fault.function, fault.change, outcome]), flush=True)
+        for fault in faults_in(module, with_numbers=module in RULES, with_logic=module in RULES):
+            verdict = in_a_fork(verdict_on, fault, surveyed)
+            # A test that has just noticed one fault often notices the next.
+            surveyed.sort(key=lambda row, verdict=verdict: row[1:3] != verdict)
+            outcome = [module, fault.function, fault.change, verdict == "survives"]
+            print(json.dumps(outcome), flush=True)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,9 @@ def nodes_of(module):
 def test_it_imports_only_itself_sympy_and_the_standard_library(module):
     nodes = nodes_of(module)
     names = [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
-    names += ["." * n.level + (n.module or "") for n in nodes if isinstance(n, ast.ImportFrom)]
+    package = {0: "", 1: f"{KERNEL}."}
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    names += [package.get(node.level, "..") + (node.module or "") for node in imports]
     allowed = sys.stdlib_module_names - {"importlib"}
     outside = [name for name in names if name.partition(".")[0] not in allowed]
     assert [name for name in outside if name != "sympy" and not name.startswith(KERNEL)] == []

@@ -1,6 +1,7 @@
 """However the code that proposes a statement is damaged, what comes out as checked is true."""
 
-import random
+import sys
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -18,16 +19,18 @@ from sabotage import (
 
 from dpgen import proof as dp
 from dpgen.proof.kernel import work
-from dpgen.proof.risk import L, Lh, here, loss, n, there
+from dpgen.proof.risk import L, Lh, Lh_there, here, loss, n, one_row, r, there
 
 pytestmark = pytest.mark.native
+# Whatever the remaining module makes is assumed, and so need not be true.
+RULES = ["concluding", "learners", "means", "restating", "rows"]
 t, q = sp.symbols("t q")
 UNIT, POSITIVE = sp.Interval(0, 1), sp.Interval.open(0, sp.oo)
 
 
 @cache
 def requests():
-    """For each function, calls that reach it. Some ask for what is true, and some do not."""
+    """Calls of `chain`, and of every rule. Some ask for what is true, and some do not."""
     line = dp.prove(sp.exp(loss) <= 1 + 2 * loss, {loss: UNIT})
     tail = dp.chernoff_method(line, Lh >= q, {q: UNIT})
     free = dp.chernoff_method(line, Lh >= q, {q: sp.Reals})
@@ -50,28 +53,64 @@ def requests():
         using(rumour, 2 * x, 2 * x**2),
         lambda: dp.chain(x, dp.checked("<=", 1), dp.checked("<=", x), over={x: UNIT}),
     ]
-    return {
-        "chernoff_method": [
-            lambda: dp.chernoff_method(line, Lh >= q, {q: UNIT}),
-            lambda: dp.chernoff_method(line, Lh <= q, {q: UNIT}),
-        ],
-        "maurer_pontil": [lambda: dp.maurer_pontil(t, {t: POSITIVE, n: sp.Interval(2, sp.oo)})],
-        "substitute": [
-            lambda: dp.substitute(tail, {q: sp.S.Half}),
-            lambda: dp.substitute(fixed, {t: Lh}),
-            lambda: dp.substitute(below, {x: 2 * x}, {x: UNIT}),
-        ],
-        "union": [lambda: dp.union(tail, fixed)],
-        "weaken": [
-            lambda: dp.weaken(fixed, probability=0),
-            lambda: dp.weaken(fixed, event=Lh >= L),
-            lambda: dp.weaken(fixed, epsilon=5),
-        ],
-        "cases": [lambda: dp.cases(L, small), lambda: dp.cases(L, fixed, fixed)],
-        "transfer": [lambda: dp.transfer(fixed, t), lambda: dp.transfer(fixed, 50 * t)],
-        "summed": [lambda: dp.summed(densities)],
-        "lines": lines,
-    }
+    theorem_1, lemma_1 = dp.theorems.theorem_1, dp.theorems.lemma_1
+    square = dp.prove(loss**2 <= loss, {loss: UNIT})
+    errors = dp.prove(sp.Le(loss, loss, evaluate=False), {loss: UNIT})
+    coins = dp.coin_flips(errors, Lh <= q, {q: UNIT})
+    doubled = dp.prove(r**4 <= 8 * r, one_row(sp.log(2)))
+    moment = dp.row_by_row(line)
+    nearly = dp.linear([], event=Lh > 1, constant=t, over={t: POSITIVE})
+    near = {n: sp.Interval(1, sp.oo), Lh: UNIT, Lh_there: sp.Interval(Lh - 1 / n, Lh + 1 / n)}
+    weights = dp.prove(sp.exp(-Lh_there) <= sp.exp(1 / n) * sp.exp(-Lh), near)
+    rules = [
+        lambda: dp.chernoff_method(line, Lh >= q, {q: UNIT}),
+        lambda: dp.chernoff_method(line, Lh <= q, {q: UNIT}),
+        lambda: dp.row_by_row(square),
+        lambda: dp.coin_flips(errors, Lh >= q, {q: UNIT}),
+        lambda: dp.row_by_row(doubled, epsilon=sp.log(4)),
+        lambda: dp.weaken(fixed, probability=0),
+        lambda: dp.substitute(tail, {q: sp.S.Half}),
+        lambda: dp.substitute(fixed, {t: Lh}),
+        lambda: dp.substitute(below, {x: 2 * x}, {x: UNIT}),
+        lambda: dp.weaken(fixed, event=Lh >= L),
+        lambda: dp.weaken(fixed, epsilon=5),
+        lambda: dp.cases(L, small),
+        lambda: dp.cases(L, fixed, fixed),
+        lambda: dp.limit(nearly, t),
+        lambda: dp.linear([(sp.exp(-n), moment)], event=Lh >= 1),
+        lambda: dp.linear([(sp.exp(-n), moment)], event=Lh >= 0),
+        lambda: dp.union(tail, fixed),
+        lambda: dp.union(fixed, among=2),
+        lambda: dp.p_value(coins, sp.S.Half),
+        lambda: dp.suppose(t, {t: UNIT}),
+        lambda: dp.transfer(fixed, t, by=theorem_1),
+        lambda: dp.transfer(fixed, 50 * t),
+        lambda: dp.summed(densities),
+        lambda: dp.normalized(weights, 2 / n, by=lemma_1),
+        lambda: dp.normalized(weights, 1 / (2 * n)),
+    ]
+    return lines, rules
+
+
+@cache
+def reached_by(call):
+    """The functions that a call runs, each with its file."""
+    found = set()
+    sys.setprofile(lambda frame, *_: found.add((frame.f_code.co_filename, frame.f_code.co_name)))
+    try:
+        with suppress(dp.NotProved):
+            call()
+    finally:
+        sys.setprofile(None)
+    return found
+
+
+def calls_for(fault):
+    lines, rules = requests()
+    if not fault.module.startswith("dpgen.proof._rules"):
+        return lines
+    place = sys.modules[fault.module].__file__, fault.function
+    return [call for call in rules if place in reached_by(call)][:6]
 
 
 @cache
@@ -79,12 +118,11 @@ def faults(module):
     found = [f for f in faults_in(f"dpgen.proof.{module}", with_numbers=True) if f.function]
     if module == "_proof":
         found = [fault for fault in found if fault.function in ("chain", "_proved")]
-    found = [f for f in found if module != "_rules" or f.function in requests()]
-    return random.Random(0).sample(found, len(found))
+    return found
 
 
 def results(fault, with_kernel):
-    calls = requests().get(fault.function, requests()["lines"])
+    calls = calls_for(fault)
     with sabotaged() as patch:
         fault.put_in(patch)
         patch.setattr(work, "ALLOWANCE", 100_000)
@@ -118,16 +156,23 @@ def as_claim(left, line):
 
 
 @pytest.mark.parametrize(
-    "module, count",
+    "module, function",
     [
-        ("_rules", 6),
+        ("_rules.restating", "weaken"),
         ("_proof", None),
-        pytest.param("_rules", None, marks=pytest.mark.slow),
+        *[pytest.param(f"_rules.{name}", None, marks=pytest.mark.slow) for name in RULES],
         pytest.param("_lemmas", None, marks=pytest.mark.slow),
     ],
 )
-def test_no_fault_gives_a_false_result_unless_the_kernel_is_disabled(module, count):
-    outcomes = [(fault, *results(fault, with_kernel=True)) for fault in faults(module)[:count]]
+def test_no_fault_gives_a_false_result_unless_the_kernel_is_disabled(module, function):
+    chosen = [fault for fault in faults(module) if function in (None, fault.function)]
+    outcomes = [(fault, *results(fault, with_kernel=True)) for fault in chosen]
     assert false_among(each for _, made, _ in outcomes for each in made) == []
     stopped = [fault for fault, _, refusals in outcomes if refusals]
     assert any(false_among(results(fault, with_kernel=False)[0]) for fault in stopped)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("module", RULES)
+def test_some_call_reaches_every_function_of_the_rules(module):
+    assert {fault.function for fault in faults(f"_rules.{module}") if not calls_for(fault)} == set()
