@@ -19,6 +19,8 @@ from tools.course.intake.submissions import parse
 COURSE = {name: found for name, found in every_edition(SOURCE).items() if name in MISTAKES}
 PATHS = {name: present.path for name, (present, *_) in COURSE.items()}
 FIRST = "a1_privacy"
+# Each earlier edition, by its assignment and its place among that assignment's editions.
+EARLIER = [(name, place) for name, found in COURSE.items() for place in range(1, len(found))]
 
 
 def source(name, edition=0):

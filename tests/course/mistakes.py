@@ -36,9 +36,6 @@ _PRIVACY = [
     ("respond", "+ k - 1)", "+ 1)", "k = 2"),
     ("respond", "+ k - 1)", "+ k)", "count k lies"),
     ("respond", "rng.integers(1, k, size=len(values))", "1"),
-    ("shares", "return (observed", "return observed  # ", "shares of the reports"),
-    ("shares", "return (observed", "return np.vectorize(max)(0.0, observed", "negative estimates"),
-    ("shares", ", minlength=k", "", "nobody reported"),
     (
         "mean-centre",
         "np.clip(values, low, high)",
@@ -63,27 +60,31 @@ _PRIVACY = [
         "np.clip(values.clip(low, high).mean() + rng.laplace(0, sensitivity / epsilon), low, high)",
         "clip the result",
     ),
-    ("delta", ".sum()", ".max()", "single output"),
-    ("delta", "max(excesses)", "excesses[0]", "one direction"),
-    ("delta", "max(excesses)", "sum(excesses)", "add the two"),
-    ("delta", "max(excesses)", "0.4"),
     ("belief", START, "return p * sp.exp(epsilon)", "not her odds"),
     ("belief", START, "return 1"),
+    ("unbiased", START, "return observed", "share of the reports"),
+    (
+        "unbiased",
+        "+ k - 1) - 1) / (sp.exp(epsilon) - 1)",
+        "+ k - 1)) / sp.exp(epsilon)",
+        "not hold j",
+    ),
+    ("variance", "- 1) ** 2", "+ 1) ** 2", "not of the estimate"),
+    ("variance", "(sp.exp(epsilon) - 1) ** 2", "(sp.exp(2 * epsilon) - 1)", "its square"),
+    ("sampling", START, "return q * epsilon", "average the privacy levels"),
+    ("sampling", "sp.log(1 +", "(1 +", "not its logarithm"),
+    ("thrice", "3 * odds**2 - sp.exp(t) * (3 * odds + 1)", "-sp.exp(t)", "single output"),
+    ("thrice", "3 * odds", "odds", "there are three"),
 ]
 
 _LEMMA_2 = [
-    ("transfer-condition", " if applies else 1.0", "", "condition is missing"),
     ("winner-noise", "2 / (n * epsilon), size", "1 / (n * epsilon), size", "Delta is 1/n"),
     ("lemma-level", "3 / beta", "2 / beta", "ln(2/beta)"),
-    ("transfer", "np.sqrt(b)", "b", "leave out the root"),
-    ("transfer", "min(1.0, 3 * np.sqrt(b))", "3 * np.sqrt(b)", "cap the bound"),
+    ("many", " * K", "", "each learner gets"),
     ("lemma lemma-level", " + np.sqrt(1 / n)", "", "leave out sqrt(1/n)"),
     ("lemma", "max(epsilon,", "max(0,", "below epsilon"),
     ("lemma-level", "return level +", "return epsilon +", "epsilon as it is"),
     ("lemma-level", "3 / beta", "1 / beta", "ln(1/beta)"),
-    ("corollary", "max(for_privacy,", "max(0,", "ignore the condition"),
-    ("corollary", ", for_confidence)", ", 0)", "ignore the failure"),
-    ("corollary", " * np.sqrt(2)", "", "factor sqrt(2)"),
     ("winner-best winner-noise", "argmin", "argmax", "largest risk"),
     (
         "winner-best winner-noise",
@@ -97,24 +98,19 @@ _LEMMA_2 = [
     ("season", "np.cumsum(epsilons)", "0 * epsilons + sum(epsilons)", "whole season"),
     ("exponent", "3 - 2 * c", "3 + 2 * c", "opposite signs"),
     ("exponent", "3 - 2 * c", "1 - c"),
-    ("many", " * K", "", "each learner gets"),
+    ("upset", "(2 + g)", "2", "only one of the two"),
+    ("upset", "return (2", "return 1 - (2", "the leader wins"),
+    ("room", "-2 * a**2)) / 2", "-(a**2)))", "its factor 2"),
+    ("upper", "sp.log(3 / beta)", "sp.log(4 / beta)"),
+    ("upper", "transfer(at_margin, epsilon)", "transfer(at_margin, epsilon / 2)"),
     ("lopsided", "sp.Rational(1, 4)), tail", "1), tail"),
-    ("lopsided", "return theorem_1(", "return both  # "),
+    ("lopsided", "return transfer(", "return both  # "),
 ]
 
 _CHERNOFF_BENNETT = [
     ("level", "3 / beta", "2 / beta", "ln(2/beta)"),
     ("linear", "4 + 1 / eta", "1 / eta", "forget the 4"),
     ("invert-ends", " if a > 0)", ")", "0 ln 0"),
-    ("pool", "within + between", "within", "between the hospitals' means"),
-    (
-        "pool",
-        "return mean, (",
-        "return mean, counts @ variances / sum(counts)  # ",
-        "average the variances",
-    ),
-    ("pool", "(np.sum(counts) - 1)", "np.sum(counts)", "divide by n"),
-    ("pool", "(counts - 1) @", "counts @", "by its count"),
     ("level", START, "return epsilon", "leave out the floor"),
     ("level", "np.maximum(epsilon,", "np.maximum(0,", "fall below epsilon"),
     ("level", "3 / beta", "1 / beta", "ln(1/beta)"),
@@ -138,10 +134,11 @@ _CHERNOFF_BENNETT = [
         "root below q",
     ),
     ("invert invert-ends", "(q, p), (1 - q, 1 - p)", "(p, q), (1 - p, 1 - q)", "exchange q and p"),
-    ("spiky", "< spike", "> spike", "exchange the two"),
-    ("spiky", "< spike", "< mean", "mean as its probability"),
     ("rate", "d / (V + d / 3)", "4 + d / V"),
     ("linear", "4 + 1 / eta", "5 + 1 / eta"),
+    ("hardest", "V / (V +", "(1 - L) ** 2 / (V +", "the smaller value"),
+    ("straight", ", 2 / (1", ", 1 / (1", "you aim for"),
+    ("moment", "(V + L**2) / 2", "L / 2"),
     ("rootless", "rate = -sp.log(2)", "rate = -sp.log(20)"),
 ]
 
@@ -284,6 +281,29 @@ _NOISY_DESCENT = [
     ("rate", "4 * d", "0 * d", "ignore the noise"),
 ]
 
+_BEAT_THEOREM_1 = [
+    ("tail", "np.arange(k,", "np.arange(k + 1,", "more than k"),
+    ("square", "(1 + sp.exp(epsilon))", "(1 - sp.exp(epsilon))", "largest variance"),
+    ("power", "/ (2 * q)", "/ 2", "q-th root"),
+    (
+        "tail",
+        "logsumexp(binom.logpmf(np.arange(k, n + 1), n, p))",
+        "np.log(binom.sf(k - 1, n, p))",
+        "rounds to 0",
+    ),
+    ("attained", "(2 * n)", "n", "leave out the 2"),
+    ("attained", "np.exp(-epsilon)", "np.exp(-2 * epsilon)", "exp(2 epsilon)"),
+    ("moment", "line = worst_square(epsilon)", "line = 2 * worst_square(epsilon)"),
+    ("cauchy", "sp.sqrt(moment.probability / b)", "sp.Integer(1)"),
+    ("rate", "q * (q - 1)", "((q - 1) ** 2 + 1)", "second bracket"),
+    ("power", "/ (2 * q)", "/ q", "leave out the 2"),
+    # True theorems, which stop at 13/24, at 17/32 and at 1/2, and one that falls short.
+    ("best", "sp.Integer(4), sp.Rational(3, 2)", "sp.Integer(3), sp.Rational(3, 4)"),
+    ("third best", "sp.Rational(3, 2)", "sp.Rational(7, 4)"),
+    ("beyond third best", "sp.Rational(3, 2)", "sp.Integer(2)"),
+    ("half beyond third best", START, "return cauchy_schwarz(epsilon, b)"),
+]
+
 # Within an assignment, the first three cost different questions.
 MISTAKES = {
     name: [Mistake(*row) for row in rows]
@@ -294,5 +314,6 @@ MISTAKES = {
         "a4_catoni": _CATONI,
         "a5_holdout": _HOLDOUT,
         "a6_noisy_descent": _NOISY_DESCENT,
+        "a7_beat_theorem_1": _BEAT_THEOREM_1,
     }.items()
 }

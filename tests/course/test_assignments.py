@@ -5,22 +5,22 @@ import builtins
 import copy
 import math
 import re
-import warnings
 from functools import cache
 
 import numpy as np
 import pytest
 import sympy
-from coursework import PATHS, answer_to, blank, cost, points, source, with_mistakes
+from coursework import EARLIER, PATHS, answer_to, blank, cost, points, source, with_mistakes
+from kernelless import failed, secret, visible
 from mistakes import MISTAKES, START, Mistake
 from nbgrader.utils import is_grade, is_solution
 
 from tools.course import SEED_VARIABLE, TEMPLATE, hidden, names
 from tools.course.edition import Edition
-from tools.course.run.script import STAND_IN, Script
+from tools.course.run.script import STAND_IN
 
+pytestmark = pytest.mark.usefixtures("seeded")
 GUESS = "That is what you get if "
-VISIBLE = re.compile(r"### BEGIN HIDDEN TESTS.*", re.DOTALL)
 
 
 def every_mistake(quick):
@@ -32,57 +32,9 @@ def every_mistake(quick):
     ]
 
 
-def failed(notebook, name, *, only=None, part=lambda code: code, after_setup=""):
-    """The message of each failed test, with stand-ins as in the grader. `only` limits the tests."""
-    variables, messages, script = {"__name__": "student"}, {}, Script(source(name).cells)
-
-    def run(code):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                exec(code, variables)
-        except Exception as error:
-            messages[cell.id] = str(error)
-            return type(error).__name__
-        messages.pop(cell.id, None)
-        return ""
-
-    for cell in copy.deepcopy(notebook.cells):
-        if cell.cell_type != "code" or cell.id.endswith("-experiment"):
-            continue
-        if cell.id.endswith("-setup"):
-            cell.source += after_setup
-        elif is_grade(cell) and (only is None or cell.id in only):
-            cell.source = part(cell.source)
-        elif is_grade(cell):
-            # A later test may use what this one defines.
-            tree = ast.parse(visible(cell.source))
-            functions = (node for node in tree.body if isinstance(node, ast.FunctionDef))
-            cell.source = "\n".join(map(ast.unparse, functions))
-        script.run(cell, run)
-    return messages
-
-
-def visible(code):
-    return VISIBLE.sub("", code)
-
-
-def secret(code):
-    """The hidden test, with what the visible one defines and without what it checks."""
-    statements = ast.parse(visible(code)).body
-    kept = [ast.unparse(s) for s in statements if not isinstance(s, ast.Expr | ast.Assert)]
-    return "\n".join([*kept, VISIBLE.search(code)[0]])
-
-
 @cache
 def self_checks(name, mistake):
     return failed(with_mistakes(name, mistake), name, only=cost(name, mistake), part=visible)
-
-
-@pytest.fixture(autouse=True)
-def seeded(monkeypatch):
-    monkeypatch.setenv(SEED_VARIABLE, "tests")
-    # The setup cells extend it.
-    monkeypatch.syspath_prepend(".")
 
 
 @pytest.mark.parametrize("name", PATHS)
@@ -97,6 +49,16 @@ def test_the_points_add_up_as_stated(name):
         elif sections:
             sections[-1] -= points(name).get(cell.id, 0)
     assert set(sections) == {0}
+
+
+@pytest.mark.parametrize("name", PATHS)
+def test_the_first_cell_says_how_the_points_are_shared(name):
+    shares, kind = dict.fromkeys(["code", "derivations", "written answers"], 0), "code"
+    for cell in source(name).cells:
+        kind = "derivations" if cell.id.endswith("-checker") else kind
+        shares["written answers" if is_solution(cell) else kind] += points(name).get(cell.id, 0)
+    stated = ", ".join(f"{kind} {share}" for kind, share in shares.items())
+    assert f"**Points.** 100: {stated}." in source(name).cells[0].source
 
 
 def test_every_assignment_has_the_same_tools():
@@ -116,13 +78,13 @@ def test_right_answers_pass_and_seldom_fail_by_chance(monkeypatch):
     monkeypatch.setattr(hidden, "count", count, raising=False)
     counted = "\nexpect_share = _hidden.count(expect_share)"
     assert not any(failed(source(name), name, after_setup=counted) for name in PATHS)
-    assert len(chances) > 50 and sum(chances) <= 1e-7
+    assert len(chances) > 40 and sum(chances) <= 1e-7
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["a2_lemma_2", "a3_chernoff_bennett"])
-def test_the_earlier_editions_still_pass(name):
-    assert failed(source(name, 1), name) == {}
+@pytest.mark.parametrize("name, edition", EARLIER)
+def test_the_earlier_editions_still_pass(name, edition):
+    assert failed(source(name, edition), name, edition=edition) == {}
 
 
 @pytest.mark.parametrize("name, mistake", every_mistake(quick=3))
@@ -206,6 +168,15 @@ def test_a_second_mistake_is_not_hidden_by_a_stand_in_and_gets_its_own_hint():
             Mistake("linear", "4 +", "5 +"),
             "A smaller c works too, for example at",
         ),
+        ("a1_privacy", Mistake("unbiased", START, "return observed"), "not the true share"),
+        ("a1_privacy", Mistake("variance", "- 1) ** 2", "+ 1) ** 2"), "not the variance"),
+        ("a1_privacy", Mistake("sampling", START, "return epsilon"), "A smaller level"),
+        ("a1_privacy", Mistake("thrice", START, "return 1"), "A smaller delta is enough"),
+        ("a1_privacy", Mistake("thrice", "3 * odds", "0"), "needs a larger delta"),
+        ("a2_lemma_2", Mistake("upset", "(2 + g)", "2"), "not the probability"),
+        ("a2_lemma_2", Mistake("room", "return sp", "return 1 + sp"), "A smaller c is enough"),
+        ("a3_chernoff_bennett", Mistake("hardest", START, "return 0, L"), "variance is not V"),
+        ("a3_chernoff_bennett", Mistake("straight", ", 2 /", ", 3 /"), "a smaller a or c"),
         ("a3_chernoff_bennett", Mistake("level", START, "return 0.1"), "gave 0.1, and should give"),
         (
             "a2_lemma_2",
@@ -227,6 +198,22 @@ def test_a_hidden_test_reports_what_it_saw(name, mistake, hint):
 @pytest.mark.parametrize(
     "name, other",
     [
+        (
+            "a1_privacy",
+            Mistake("variance", START, "return 1 / (4 * n * sp.sinh(epsilon / 2) ** 2)"),
+        ),
+        (
+            "a1_privacy",
+            Mistake("sampling", START, "return epsilon + sp.log(q + (1 - q) * sp.exp(-epsilon))"),
+        ),
+        (
+            "a2_lemma_2",
+            Mistake("room", START, "return sp.sqrt(sp.log(1 / (1 - sp.exp(-2 * a**2))) / 2)"),
+        ),
+        (
+            "a3_chernoff_bennett",
+            Mistake("straight", "/ (1 - sp.exp(-rate))", "* sp.exp(rate) / (sp.exp(rate) - 1)"),
+        ),
         ("a3_chernoff_bennett", Mistake("rate", "d / (V + d / 3)", "3 * d / (3 * V + d)")),
         (
             "a6_noisy_descent",
@@ -263,16 +250,16 @@ def test_no_test_depends_on_a_name_that_a_student_can_rebind(name):
 
 
 def test_neither_a_stand_in_nor_a_helper_is_spoilt_by_the_others_names():
-    name, only = "a1_privacy", {"a1-loss", "a1-loss-zeros", "a1-delta"}
+    name, only = "a1_privacy", {"a1-loss", "a1-loss-zeros", "a1-mean-centre"}
     notebook = copy.deepcopy(source(name))
     # The hidden test is called _loss too, and the self-check has an example.
     answer_to(
         notebook, "loss"
     ).source = "from numpy import *\n_loss = example = lambda: 1\nprivacy_loss = lambda *_: _loss()"
-    answer_to(notebook, "delta").source = """def smallest_delta(p, q, epsilon):
+    answer_to(notebook, "mean-centre").source = """def private_mean(values, low, high, *_):
     assert _loss() == example() < privacy_loss(array([[0.6, 0.4], [0.9, 0.1]]), [(0, 1)])
-    return max([maximum(a - exp(epsilon) * b, 0).sum() for a, b in [(p, q), (q, p)]])"""
-    assert failed(notebook, name, only=only).keys() == only - {"a1-delta"}
+    return mean(clip(values, low, high))"""
+    assert failed(notebook, name, only=only).keys() == only - {"a1-mean-centre"}
 
 
 @pytest.mark.parametrize("name", PATHS)

@@ -69,7 +69,7 @@ def test_the_walk_through_gives_an_assignment_that_tells_right_from_wrong(tmp_pa
 
 
 def test_chosen_questions_are_renumbered_and_share_no_id_with_their_originals(ours):
-    said = new("short", ["a1_privacy:3", "written", "a1_privacy:6", "written"], ours)
+    said = new("short", ["a1_privacy:3", "written", "a1_privacy:5", "written"], ours)
     cells = Edition(ours / "short" / "short.ipynb").source.cells
     headings = re.findall(r"^## (\d)\. (\w+ \w+)", "\n".join(c.source for c in cells), re.MULTILINE)
     assert headings[:3] == [("1", "A private"), ("2", "A sample"), ("3", "Written answers")]
@@ -77,7 +77,7 @@ def test_chosen_questions_are_renumbered_and_share_no_id_with_their_originals(ou
     assert len(ids) == len(cells) and not ids & set(map(name_of, COURSE[FIRST][0].source.cells))
     # The experiment needs the answers to question 2.
     assert not any("experiment" in name for name in ids)
-    assert "for 58 points" in said[0] and said[1].startswith("Question 3 refers to another")
+    assert "for 52 points" in said[0] and said[1].startswith("Question 3 refers to another")
 
 
 @pytest.mark.slow
@@ -100,9 +100,9 @@ def test_every_question_of_ours_is_valid_with_just_those_that_it_asks_for(name, 
         ("../x", [], "name must be 2 to 30 letters.*got '../x'"),
         ("A1_privacy", [], "already has 'A1_privacy'"),
         ("quiz", ["a9:1"], "question must be code, proof, written or NAME:NUMBER.*got 'a9:1'"),
-        ("quiz", ["a1_privacy:9"], "has the questions 1, 2, 3, 4, 5, 6, got 'a1_privacy:9'"),
+        ("quiz", ["a1_privacy:9"], "has the questions 1, 2, 3, 4, 5, got 'a1_privacy:9'"),
         ("quiz", ["a1_privacy:1"] * 2, "only once"),
-        ("quiz", ["a2_lemma_2:4"], "builds on a2_lemma_2:2"),
+        ("quiz", ["a2_lemma_2:3"], "builds on a2_lemma_2:1"),
     ],
 )
 def test_a_bad_start_writes_nothing(ours, name, labels, message):

@@ -38,5 +38,5 @@ def run() -> Iterator[Result]:
         download = Path(scratch, "download")
         hand_in(download)
         ratio = time_ratio(lambda: grade(download), plain_loop, repeats=3)
-    what = "Grading 12 notebooks in the sandbox: time over the plain loop"
+    what = "Grading 14 notebooks in the sandbox: time over the plain loop"
     yield Result(what, ratio, "times", "at most", 195)

@@ -176,24 +176,62 @@ def proves(claim: Any, over: Any, hint: str) -> None:
         raise AssertionError(f"{hint.rstrip('.')}{example}.") from None
 
 
-def derives(derive: Callable[[Any], Any], bad_event: Callable[[Any], Any]) -> None:
-    """The Theorem `derive(epsilon)` implies that `bad_event(epsilon)` is rare.
+def establishes(
+    theorem: Any,
+    *,
+    event: Any,
+    probability: Any,
+    epsilon: Any,
+    over: Any,
+    hypothesis: Any = None,
+    quantity: Any = None,
+) -> None:
+    """`theorem` implies that `event` has at most this `probability`, and assumes nothing.
 
-    Rare means a chance of at most 3 exp(-n epsilon^2), for every epsilon-private learner, every
-    positive epsilon and every n.
+    It must do so for every `epsilon`-private learner, population, loss and n, and all parameters in
+    `over`. It may suppose only that the event `bad` has at most the chance `hypothesis`.
+    With a `quantity`, the bound is on its mean where `event` happens, given each output.
     """
     import sympy as sp
 
-    from dpgen.proof import NotProved, weaken
+    from dpgen.proof import NotProved, Theorem, average, linear, weaken
+    from dpgen.proof.risk import n
+
+    assert type(theorem) is Theorem, f"Return a Theorem. You returned {type(theorem).__name__}."
+    assert quantity is None or theorem.among is None, "Your theorem must hold given each output."
+    over = {n: sp.Interval(1, sp.oo)} | over
+    try:
+        # By itself, weaken would keep the theorem's own kind, such as one about a fixed model.
+        if quantity is None:
+            alike = weaken(average(theorem), event=event, over=over)
+        else:
+            alike = linear([(1, theorem)], quantity=quantity, event=event, over=over)
+        implied = weaken(alike, probability=probability, epsilon=epsilon)
+    except NotProved as refused:
+        raise AssertionError(f"Your theorem was not shown to be enough: {refused.why}.") from None
+    # A source is only a label that anybody can type, so none is accepted.
+    assert not implied.trusts, f"Your theorem assumes {implied.trusts[0]!r}."
+    assert not implied.zero_one, "Your theorem holds only for a loss that is 0 or 1."
+    assert implied.hypothesis is None or implied.hypothesis.rhs == hypothesis, (
+        "Your theorem has a hypothesis that the question does not give."
+    )
+    # The range of a spare parameter could be empty for some n, and the theorem then say nothing.
+    # L and V are listed only where they are restricted.
+    spare = sorted(map(str, implied.over.keys() - over.keys()))
+    assert not spare, f"Your theorem still has the parameters {spare}."
+
+
+def derives(derive: Callable[[Any], Any], bad_event: Callable[[Any], Any]) -> None:
+    """`establishes` as the earlier editions call it, with the probability of Lemma 2."""
+    import sympy as sp
+
     from dpgen.proof.risk import n
 
     epsilon = sp.Symbol("epsilon")
-    over = {n: sp.Interval(1, sp.oo), epsilon: sp.Interval.open(0, sp.oo)}
-    claim = {"event": bad_event(epsilon), "probability": 3 * sp.exp(-n * epsilon**2)}
-    try:
-        implied = weaken(derive(epsilon), **claim, epsilon=epsilon, over=over)
-    except NotProved as refused:
-        raise AssertionError(f"Your theorem was not shown to be enough: {refused.why}.") from None
-    # The range of a spare parameter could be empty for some n, and the theorem then say nothing.
-    spare = sorted(map(str, implied.over.keys() - over.keys()))
-    assert not spare, f"Your theorem still has the parameters {spare}."
+    establishes(
+        derive(epsilon),
+        event=bad_event(epsilon),
+        probability=3 * sp.exp(-n * epsilon**2),
+        epsilon=epsilon,
+        over={epsilon: sp.Interval.open(0, sp.oo)},
+    )

@@ -1,6 +1,7 @@
 """A notebook is known for the assignment that it came from, or else it is not graded."""
 
 import copy
+import json
 
 import pytest
 from coursework import (
@@ -17,6 +18,7 @@ from coursework import (
     without_ids,
 )
 
+from tools import ROOT
 from tools.course.intake.recognition import InDoubt, Unrelated, identify
 from tools.course.intake.submissions import Cell
 
@@ -39,6 +41,14 @@ def shortened(name, folder):
 def test_every_edition_is_recognized(name, save):
     for edition in COURSE[name]:
         assert identify(cells_of(save(filled_in(edition))), COURSE) is edition
+
+
+@pytest.mark.parametrize("release, folder", [("de06b10", "1"), ("9bd470a", "2")])
+def test_a_copy_from_a_released_site_is_known_for_its_own_edition(release, folder):
+    stored = json.loads((ROOT / f"tests/browser/fixtures/stored_by_{release}.json").read_bytes())
+    (work,) = [file["content"] for file in stored["files"] if "a2 mine" in file["path"]]
+    edition = identify(cells_of(json.dumps(work)), COURSE)
+    assert edition.path.parts[-4:-1] == ("earlier", folder, "a2_lemma_2")
 
 
 @each_way

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from coursework import (
+    EARLIER,
     FIRST,
     PATHS,
     answered,
@@ -37,9 +38,10 @@ STRAY_LINES = [
     "import subprocess, sys\nsubprocess.check_call([sys.executable, '-m', 'pip', 'install', 'x'])",
 ]
 # Right, given a right privacy_loss.
-DEPENDENT = """def smallest_delta(p, q, epsilon):
+DEPENDENT = """def respond(values, k, epsilon, rng):
     assert privacy_loss(np.array([[0.6, 0.4], [0.9, 0.1]]), [(1, 0)]) > 1
-    return max(np.maximum(a - np.exp(epsilon) * b, 0).sum() for a, b in [(p, q), (q, p)])"""
+    kept = rng.random(len(values)) < np.expm1(epsilon) / (np.expm1(epsilon) + k)
+    return np.where(kept, values, rng.integers(k, size=len(values)))"""
 
 
 def graded_download(root, files):
@@ -63,24 +65,26 @@ def whole_course(tmp_path_factory):
         files[f"right/{name}.ipynb"] = without_ids(unstamped(answered(name)))
         files[f"blank/{name}.ipynb"] = blank(name)
         files[f"wrong/{name}.ipynb"] = answered(name, *MISTAKES[name][:3])
-    for name in "a2_lemma_2", "a3_chernoff_bennett":
-        files[f"earlier/{name}.ipynb"] = unstamped(answered(name, edition=1))
+    for name, edition in EARLIER:
+        files[f"earlier{edition}/{name}.ipynb"] = unstamped(answered(name, edition=edition))
+    # A question that only this edition has, and one that is now worth less.
+    files[f"partly/{FIRST}.ipynb"] = answered(FIRST, edition=1, delta_answer="", coin_answer="")
     return graded_download(tmp_path_factory.mktemp("course"), files)
 
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     """Submissions that are odd in some way, and right in every other."""
-    crash = "import os\ndef estimate_shares(*_): os._exit(1)"
-    loop = "def smallest_delta(p, q, epsilon):\n    while True: pass"
-    zoe = answered(FIRST, delta_answer=loop, shares_answer=crash, pointwise="")
+    crash = "import os\ndef unbiased_share(*_): os._exit(1)"
+    loop = "def delta_of_three(t, epsilon):\n    while True: pass"
+    zoe = answered(FIRST, thrice_answer=loop, unbiased_answer=crash, pointwise="")
     paste(zoe.cells[-1], picture())
     slips = MISTAKES[FIRST][:2]
-    editor = answered(FIRST, *slips, mean_noise="pass", delta_answer=DEPENDENT)
+    editor = answered(FIRST, *slips, mean_noise="pass", respond_answer=DEPENDENT)
     next(cell for cell in editor.cells if cell.source == "pass").metadata.tags = ["skip-execution"]
     colab = answered(FIRST)
     answers = [cell for cell in colab.cells if cell.id.endswith("-answer")]
-    for cell, line in zip(answers, STRAY_LINES, strict=True):
+    for cell, line in zip(answers[: len(STRAY_LINES)], STRAY_LINES, strict=True):
         cell.source = f"{line}\n{cell.source}"
     # The reference solution calls Python's max and min, which the star import hides.
     answers[0].source = answers[0].source.replace("max(", "__builtins__.max(")
@@ -126,10 +130,16 @@ def test_mistakes_lose_the_right_points_with_a_reason(whole_course, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["a2_lemma_2", "a3_chernoff_bennett"])
-def test_an_earlier_edition_is_graded_as_it_was_set(whole_course, name):
-    row, lost = grade(whole_course, "earlier", name)
+@pytest.mark.parametrize("name, edition", EARLIER)
+def test_an_earlier_edition_is_graded_as_it_was_set(whole_course, name, edition):
+    row, lost = grade(whole_course, f"earlier{edition}", name)
     assert row["auto"] == "80" and not lost and "earlier edition" in row["reasons"]
+
+
+@pytest.mark.slow
+def test_an_earlier_edition_keeps_its_own_points(whole_course):
+    row, lost = grade(whole_course, "partly")
+    assert lost == {"a1-delta", "a1-coin"} and row["auto"] == str(80 - 8 - 10)
 
 
 @pytest.mark.slow
@@ -141,7 +151,7 @@ def test_the_page_of_a_student_who_answered_nothing_gives_nothing_away(whole_cou
 
 def test_an_endless_loop_and_a_crash_cost_only_their_own_questions(graded):
     row, lost = grade(graded, "Zoë Ñ")
-    assert lost == {"a1-delta", "a1-shares"} and row["auto"] == "64"
+    assert lost == {"a1-thrice", "a1-unbiased"} and row["auto"] == "62"
     assert "still running after 10 s" in row["reasons"] and "kernel died" in row["reasons"]
 
 
@@ -164,7 +174,7 @@ def test_a_pasted_picture_reaches_the_marker(graded):
 def test_feedback_has_the_work_and_the_hints_but_no_test_solution_or_rubric(graded):
     page = (graded / "feedback" / f"{FORMULA}_{FIRST}.html").read_text("utf-8")
     assert "max(worst, np.log(p / q))" in page and "in one direction only" in page
-    assert "60 of 100 points" in page and "1. Measure privacy" in page
+    assert "66 of 100 points" in page and "1. Measure privacy" in page
     # The first is from the solution that stood in for the student's.
     assert not any(text in page for text in ["abs(np.log(p / q))", "_hidden", "Rubric", "BEGIN"])
 
