@@ -33,7 +33,7 @@ test-oldest: $(ENV)
 	_build/oldest/bin/python -m pip install --quiet $$($(BIN)/python -m tools.oldest) \
 		hypothesis pytest pytest-timeout pytest-xdist
 	PYTHONPATH="$(CURDIR)" _build/oldest/bin/pytest -n 2 --dist loadscope $(LIBRARY_TESTS) tests/proof \
-		--deselect tests/proof/test_mutants.py::test_every_mutant
+		--deselect tests/proof/test_mutants.py::test_many_mutants
 
 # The how-to against the real Opacus, diffprivlib and OpenDP, which the book does not depend on.
 test-libraries: _build/libraries/.installed
