@@ -9,7 +9,7 @@ from claims import claims, is_refuted
 from sabotage import blindfold, sabotaged
 
 from dpgen.proof import NotProved, _proof, prove
-from dpgen.proof.kernel import enclosure, signs, statements
+from dpgen.proof.kernel import enclosure, scopes, signs
 
 COUNT = 300
 
@@ -55,12 +55,12 @@ def skip_definedness(patch):
 
 
 def skip_closed_ends(patch):
-    honest = statements.ends
-    patch.setattr(statements, "ends", lambda span: (*honest(span)[:2], False, False))
+    honest = scopes.ends
+    patch.setattr(scopes, "ends", lambda span: (*honest(span)[:2], False, False))
 
 
 def skip_strictness(patch):
-    patch.setitem(statements.RELATIONS, ">", signs.NON_POSITIVE)
+    patch.setitem(scopes.RELATIONS, ">", signs.NON_POSITIVE)
 
 
 def skip_assumptions(patch):
