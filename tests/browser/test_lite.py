@@ -19,7 +19,9 @@ from lite import (
 )
 from playwright.sync_api import expect
 
-from tools.derivations import PAGES, proofs
+from tools import CHAPTERS
+from tools.cells import code_cells
+from tools.derivations import PAGES
 from tools.site.standalone import SOLUTION
 
 # Starting Python is slow, so one run of this derivation serves several purposes.
@@ -27,17 +29,21 @@ EDITED = "3_1_cdp_is_private"
 TRUE, FALSE = "2 * gamma / n, ", "gamma / n, "
 
 
-def require_every_proof(page, name):
+def as_text(results):
+    return ["".join(result["data"]["text/plain"]) for result in results]
+
+
+def require_the_books_results(page, name):
     assert all(cell["execution_count"] for cell in page.evaluate(CELLS))
     assert {output["output_type"] for output in outputs(page)} == {"execute_result"}
-    shown = ["".join(output["data"]["text/plain"]) for output in outputs(page)]
-    assert {repr(proof) for proof in proofs(name).values()} <= set(shown)
+    cells = code_cells((CHAPTERS / f"{name}_derivation.ipynb").read_bytes())
+    assert as_text(outputs(page)) == as_text(output for cell in cells for output in cell["outputs"])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in PAGES if name != EDITED])
 def test_a_derivation_runs_to_its_end_in_one_click(visit, name):
-    require_every_proof(run_from_the_book(visit(f"chapters/{name}_derivation.html")), name)
+    require_the_books_results(run_from_the_book(visit(f"chapters/{name}_derivation.html")), name)
 
 
 @pytest.mark.slow
@@ -49,7 +55,7 @@ def test_the_checkers_page_runs_to_its_end_without_the_cdn(visit):
 def test_a_derivation_that_ran_is_refused_once_edited_to_be_false(visit, server):
     server.files_sent.clear()
     page = run_from_the_book(visit(f"chapters/{EDITED}_derivation.html"))
-    require_every_proof(page, EDITED)
+    require_the_books_results(page, EDITED)
     assert not [file for file in server.files_sent if "jedi" in file.name]
 
     edit(page, TRUE, FALSE)
