@@ -27,10 +27,14 @@ class GuessAndCheck(BudgetedMechanism):
 
     Parameters
     ----------
-    train, holdout, confidence, ledger
-        As for `Thresholdout`. The holdout's rows must be i.i.d., and unseen by you and your models.
+    train, holdout : array, DataFrame, sparse matrix, or a tuple of them such as (X, y)
+        Both are copied. The holdout's rows must be i.i.d., and unseen by you and your models.
     tolerance : float
         The half-width of every interval, in (0, 1]. `plan_holdout` finds one that will last.
+    confidence : float
+        The probability that all the intervals hold together.
+    ledger : path, optional
+        A file that keeps the budget across restarts and shares it between processes.
 
     Warns
     -----
