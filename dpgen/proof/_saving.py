@@ -93,10 +93,10 @@ class Loader:
             if earlier in needed and tag not in _SYMBOLS and tag not in _LEAVES:
                 needed.update(rest[:1] if tag == "Fact" else rest)
         for earlier in sorted(needed - self.values.keys()):
-            self.values[earlier], self.sizes[earlier] = self._built(*self.rows[earlier])
+            self.values[earlier], self.sizes[earlier] = self._with_size(*self.rows[earlier])
         return self.values[place]
 
-    def _built(self, tag: str, *rest: Any) -> tuple[Any, int]:
+    def _with_size(self, tag: str, *rest: Any) -> tuple[Any, int]:
         if tag == "Fact":
             return kernel.check(self.values[rest[0]], rest[1]), 1
         if tag in _SYMBOLS:
@@ -107,9 +107,9 @@ class Loader:
         # sympy visits a shared part once for each use, so a short file could hold it for ever.
         if (size := 1 + sum(self.sizes[place] for place in rest)) > _MOST_PARTS:
             raise ValueError("a formula is too large")
-        return _built(self.name(rest[0]), parts[1:]) if tag == "Named" else _compound(
-            tag, parts
-        ), size
+        if tag == "Named":
+            return _built(self.name(rest[0]), parts[1:]), size
+        return _compound(tag, parts), size
 
 
 def _compound(tag: str, parts: list[Any]) -> Any:

@@ -70,11 +70,11 @@ class Theorem(Shown, Saved):
         formulas = [part for part in stated if isinstance(part, sp.Basic)]
         vet_names(sp.Tuple(*formulas), vetted(dict(POPULATION + stated.over)))
         event, bound, epsilon, hypothesis = _statements.parts_of(stated)
+        if event is not None and event.has(Named):
+            event = with_sides(event, _written_out)
         self._fact: Fact
         vars(self).update(
-            event=with_sides(event, _written_out)
-            if event is not None and event.has(Named)
-            else event,
+            event=event,
             probability=_written_out(bound),
             over=MappingProxyType(dict(stated.over)),
             epsilon=epsilon and _written_out(epsilon),

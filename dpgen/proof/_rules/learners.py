@@ -61,10 +61,8 @@ def normalized(one_weight: Proof, epsilon: sp.Expr, *, by: Theorem | None = None
     left, right = map(tidied, all_checked("one_weight", one_weight))
     if left.has(Lh) or right.has(Lh_there):
         raise NotProved("the proof must be of W(Lh_there) <= factor * W(Lh), that way round", left)
-    weight, over = (
-        instance(left, {Lh_there: Lh}),
-        dict(ROWS) | without(one_weight.over, Lh, Lh_there),
-    )
+    weight = instance(left, {Lh_there: Lh})
+    over = dict(ROWS) | without(one_weight.over, Lh, Lh_there)
     claim = Privacy(weight, epsilon, in_order(over), True)
     premises = (by._fact, ((by.epsilon, epsilon),)), (one_weight._fact, ())
     if (factor := sp.powsimp(right / weight)).has(Lh):

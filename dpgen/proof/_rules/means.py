@@ -62,10 +62,8 @@ def linear(
     ):
         raise TypeError(f"terms must be a list of (weight, Theorem) pairs, got {terms!r}")
     weights = [refuse_floats(expression("each weight", weight)) for weight, _ in terms]
-    theorems, constant = (
-        [each for _, each in terms],
-        refuse_floats(expression("constant", constant)),
-    )
+    theorems = [each for _, each in terms]
+    constant = refuse_floats(expression("constant", constant))
     claim = shared(theorems) if theorems else Mean(sp.S.One, event, constant, sp.S.Zero, ())
     if quantity is None and event is sp.true and theorems:
         raise TypeError("event or quantity must say what is to be bounded, got neither")
