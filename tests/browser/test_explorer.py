@@ -141,6 +141,7 @@ def test_each_thing_to_try_sets_the_sliders(visit):
 DEFAULT = ["10,000", "0.05", "0.10", "0.090010", "95%"]
 
 
+@pytest.mark.slow
 def test_the_setting_survives_a_link_and_back_and_a_reload(visit):
     page = visit(PAGE, reduced_motion="reduce")
     # In one go, so that the link is followed before the address would next be written.
@@ -224,6 +225,7 @@ def test_a_value_beyond_a_slider_gives_way_to_its_end(visit):
     assert page.locator("#explorer").get_by_role("alert").inner_text().count("in place of") == 3
 
 
+@pytest.mark.slow
 def test_on_a_narrow_phone_each_instruction_is_seen_with_the_sliders(visit):
     page = visit(PAGE, "phone", reduced_motion="reduce")
     page.set_viewport_size({"width": 320, "height": 568})

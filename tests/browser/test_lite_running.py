@@ -57,6 +57,7 @@ def paste(page, code):
     page.keyboard.insert_text(code)
 
 
+@pytest.mark.slow
 def test_an_answer_typed_during_an_endless_flood_is_saved_and_stop_ends_the_flood(page):
     paste(page, "while True: print(1)")
     page.keyboard.press("Control+Enter")

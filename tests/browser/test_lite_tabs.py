@@ -203,6 +203,7 @@ def test_a_merge_keeps_what_either_side_wrote_or_else_is_refused(visit):
         assert page.evaluate(merge, ["a b c", ours, theirs]) == expected, (ours, theirs)
 
 
+@pytest.mark.slow
 def test_a_tab_follows_a_copy_that_another_tab_renames_again(visit):
     first = opened(visit(OPEN + ASSIGNMENT))
     rename(first, "mine")

@@ -31,6 +31,7 @@ def ours(tmp_path):
     return shutil.copytree(SOURCE, tmp_path / "source", ignore=lambda _, names: ["quiz", "short"])
 
 
+@pytest.mark.slow
 def test_the_walk_through_gives_an_assignment_that_tells_right_from_wrong(tmp_path):
     page = (CHAPTERS / "own_questions.md").read_text("utf-8")
     blocks = re.findall(r"^```(\w+)\n(.*?)\n```", page, re.MULTILINE | re.DOTALL)
@@ -129,12 +130,20 @@ def with_an_unasked_helper(cells):
 @pytest.mark.parametrize(
     "change, fault",
     [
-        (replacing(is_answer, "!=", "=="), "reference solution fails in cell quiz-code"),
+        pytest.param(
+            replacing(is_answer, "!=", "=="),
+            "reference solution fails in cell quiz-code",
+            marks=pytest.mark.slow,
+        ),
         (
             replacing(is_answer, "labels):", "labels):\n    return (predictions != labels).mean()"),
             "a blank notebook earns the points of quiz-code",
         ),
-        (lambda cells: cells.append(new_code_cell("1 / 0", id="x")), "fails in cell x: ZeroDiv"),
+        pytest.param(
+            lambda cells: cells.append(new_code_cell("1 / 0", id="x")),
+            "fails in cell x: ZeroDiv",
+            marks=pytest.mark.slow,
+        ),
         (
             replacing(is_test, "slips =", "# return np.mean(predictions != labels)\nslips ="),
             "the student version holds part of quiz, cell quiz-code-answer",

@@ -49,6 +49,7 @@ def test_an_unclear_download_runs_nothing(grade, tmp_path, monkeypatch):
         grade()
 
 
+@pytest.mark.slow
 def test_a_test_that_the_reference_fails_gives_nobody_a_zero(grade, quiz, tmp_path):
     (test,) = [cell for cell in quiz.source.cells if cell.id == "quiz-code"]
     test.source = test.source.replace("/ size", "/ size + 1")

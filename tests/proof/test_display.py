@@ -208,6 +208,7 @@ def test_a_huge_formula_gives_way_to_a_notice_and_the_rest_is_shown(kind):
         assert "too large to show" in form and len(form) < 40
 
 
+@pytest.mark.slow
 def test_a_huge_definition_keeps_its_name():
     f = define("f", logistic(16), x)
     text, *typeset = forms(refusal(f(x) + f(y) <= 1, UNIT))

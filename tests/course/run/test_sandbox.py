@@ -130,6 +130,7 @@ def test_a_sandbox_that_cannot_start_is_no_sandbox(tmp_path, monkeypatch):
         Sandbox([])
 
 
+@pytest.mark.slow
 def test_unsealed_pip_changes_nothing_and_the_home_is_a_scratch_one(quiz, tmp_path, monkeypatch):
     (tmp_path / "home").mkdir()
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
